@@ -1,0 +1,243 @@
+//! `#[tool]`
+
+use proc_macro2::{Ident, Span, TokenStream, TokenTree};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
+use syn::{Attribute, FnArg, Lit, Pat, PatType};
+
+use crate::docs::{self, Docs};
+use crate::errors::Errors;
+use crate::field::{self, Family, Typed};
+use crate::function::{self, Function, optional};
+use crate::names::{self, Name};
+use crate::options::{self, Example, Opt};
+
+const OPTIONS: &[Example] = &[
+    r#"id = "prefix:name""#,
+    r#"label = "A name for people""#,
+    r#"operation = "read""#,
+    "destructive",
+    r#"permission = "publish""#,
+    r#"timeout = "30s""#,
+    options::CRATE,
+];
+
+pub fn expand(options: TokenStream, function: &mut Function, errors: &mut Errors) -> TokenStream {
+    let hint = |name: &str| {
+        (name == "description")
+            .then(|| "write the description as a doc comment: `/// What this does.`".into())
+    };
+    let options = options::parse(options, OPTIONS, &hint, errors);
+    let tool = &options::crate_path(&options, errors);
+    let settings = settings(tool, &options, &function.sig.ident, errors);
+
+    let docs = Docs::of(&function.attrs);
+    if docs.lack_description() {
+        let message =
+            "this tool has no description; start its doc comment with `/// What it does.`";
+        errors.at(&function.sig.ident, message);
+    }
+    let is_callable = function.is_callable("tool", errors);
+    let mut parameters = Parameters::default();
+    function.parameters().for_each(|parameter| parameters.add(tool, parameter, errors));
+    names::check_distinct(&parameters.names, errors);
+    let (output, finish) = output(tool, function, &docs, errors);
+    strip_attributes(function, errors);
+    if !is_callable {
+        return TokenStream::new();
+    }
+
+    let Parameters { specs, needs, arguments, is_broken, .. } = parameters;
+    let (inputs, cx) = locals();
+    let run = match finish.filter(|_| !is_broken) {
+        Some(finish) => {
+            let step = function.step(tool, &quote!(#(#arguments),*), &finish);
+            quote!(|#inputs, #cx| ::core::result::Result::Ok(#step))
+        }
+        None => quote!(|_, _| ::core::unreachable!()),
+    };
+    let is_async = function.sig.asyncness.is_some();
+    let fields = quote! {
+        #settings
+        doc: #docs,
+        is_async: #is_async,
+        inputs: &[#(#specs),*],
+        needs: &[#(#needs),*],
+        output: #output,
+        run: #run,
+    };
+    function::register(tool, "TOOLS", "ToolSpec", &fields)
+}
+
+fn locals() -> (Ident, Ident) {
+    (Ident::new("__inputs", Span::mixed_site()), Ident::new("__cx", Span::mixed_site()))
+}
+
+/// The fields of `ToolSpec` that the attribute's own options set.
+fn settings(tool: &TokenStream, options: &[Opt], name: &Ident, errors: &mut Errors) -> TokenStream {
+    let find = |name: &str| options.iter().find(|option| option.name == name);
+    let given = find("id").and_then(|id| id.text(errors));
+    let known = given.map_or(Some(Name::from(name)), |id| options::string(id).map(Name::from));
+    if let Some(id) = &known {
+        let mut parts = id.text.splitn(2, ':');
+        if !parts.all(names::is_wire_name) || !names::is_wire_name(&id.text.replace(':', "__")) {
+            errors.at(
+                id,
+                format!(
+                    "`{}` is no tool id; write `id = \"name\"` or `id = \"prefix:name\"`, in {}",
+                    id.text,
+                    names::RULE
+                ),
+            );
+        }
+    }
+    let id = known.map_or_else(|| given.to_token_stream(), ToTokens::into_token_stream);
+
+    let operation = find("operation").and_then(|operation| operation.operation(errors));
+    let operation = operation.unwrap_or_else(|| format_ident!("Write"));
+    let destructive = find("destructive").filter(|destructive| destructive.flag(errors));
+    if let Some(destructive) =
+        destructive.filter(|_| operation != "Write" && operation != "Trigger")
+    {
+        errors.at(&destructive.key, "a read-only tool cannot be destructive; remove this, or make the operation `write` or `trigger`");
+    }
+    let destructive = destructive.is_some();
+    let label = optional(find("label").and_then(|label| label.text(errors)));
+    let permission = optional(find("permission").and_then(|permission| permission.text(errors)));
+    let timeout = optional(find("timeout").and_then(|timeout| duration(timeout, errors)));
+    quote! {
+        id: #id,
+        label: #label,
+        operation: #tool::Operation::#operation,
+        destructive: #destructive,
+        permission: #permission,
+        timeout: #timeout,
+    }
+}
+
+/// `"500ms"`, `"30s"`, `"5m"`, `"1h"`, or a constant `Duration`.
+fn duration(option: &Opt, errors: &mut Errors) -> Option<TokenStream> {
+    let value = option.constant(|literal| matches!(literal, Lit::Str(_)), errors)?;
+    let Some(text) = options::string(value).map(syn::LitStr::value) else {
+        return Some(value.to_token_stream());
+    };
+    let units = [("ms", 1), ("s", 1000), ("m", 60_000), ("h", 3_600_000)];
+    let millis = units.iter().find_map(|(unit, millis)| {
+        text.strip_suffix(unit)?.parse::<u64>().ok()?.checked_mul(*millis).filter(|it| *it > 0)
+    });
+    let millis = millis.or_else(|| option.malformed(errors))?;
+    Some(quote!(::core::time::Duration::from_millis(#millis)))
+}
+
+#[derive(Default)]
+struct Parameters {
+    names: Vec<Name>,
+    specs: Vec<TokenStream>,
+    needs: Vec<TokenStream>,
+    arguments: Vec<TokenStream>,
+    is_broken: bool,
+}
+
+impl Parameters {
+    fn add(&mut self, tool: &TokenStream, parameter: &PatType, errors: &mut Errors) {
+        let PatType { attrs, pat, ty, .. } = parameter;
+        let (inputs, cx) = locals();
+        // These reach a macro unevaluated, so each use of the parameter gets them too.
+        let cfgs: Vec<_> = attrs.iter().filter(|attr| attr.path().is_ident("cfg")).collect();
+        let docs = Docs::of(attrs);
+        if docs.is_empty() && !attrs.iter().any(|attr| attr.path().is_ident("input")) {
+            self.needs.push(quote!(#(#cfgs)* <#ty as #tool::__private::Inject>::needs));
+            self.arguments.push(quote!(#(#cfgs)* <#ty as #tool::__private::Inject>::inject(#cx)));
+            return;
+        }
+        if docs.lack_description() {
+            errors.at(
+                pat,
+                "this input has no description; add a doc comment above it: `/// What it is for.`",
+            );
+        }
+        let as_trait = quote!(#ty as #tool::__private::Argument);
+        let typed = Typed { tool, family: Family::Input, ty: ty.to_token_stream(), as_trait };
+        let options = typed.options(attrs, true, errors);
+        let name = options.rename.or_else(|| match &**pat {
+            Pat::Ident(binding) => Some(Name::from(&binding.ident)),
+            _ => {
+                errors.at(
+                    pat,
+                    "an input needs a name; bind it to one, or add `#[input(rename = \"..\")]`",
+                );
+                None
+            }
+        });
+        let Some(name) = name.filter(|_| field::is_usable(ty, errors)) else {
+            self.is_broken = true;
+            return;
+        };
+        name.check(errors);
+        let (spec, as_trait, text) =
+            (typed.spec(&name.text, &docs, &options.specs), &typed.as_trait, &name.text);
+        self.specs.push(quote!(#(#cfgs)* #spec));
+        self.arguments.push(quote!(#(#cfgs)* <#as_trait>::read(#inputs.field(#text))?));
+        // Whether conditional names clash is for `build` to see.
+        self.names.extend(cfgs.is_empty().then_some(name));
+    }
+}
+
+/// The `FieldSpec` of the return value, and the function that writes that value if it is usable.
+fn output(
+    tool: &TokenStream,
+    function: &Function,
+    docs: &Docs,
+    errors: &mut Errors,
+) -> (TokenStream, Option<TokenStream>) {
+    let written = function.return_type();
+    let is_usable = written.is_none_or(|ty| field::is_usable(ty, errors));
+    let ty = written.filter(|_| is_usable).map_or_else(|| quote!(()), ToTokens::to_token_stream);
+    let as_trait = quote!(#ty as #tool::__private::Return);
+    let typed = Typed { tool, family: Family::Output, ty: quote!(<#as_trait>::Value), as_trait };
+    let (mut specs, as_trait) =
+        (typed.options(&function.attrs, false, errors).specs, &typed.as_trait);
+    if docs.lack_returns() {
+        // A type that starts and ends where the return type does, so that the error lands on it.
+        let mut spans = ty.clone().into_iter().map(|token| token.span());
+        let start = spans.next().unwrap_or_else(Span::call_site);
+        let (open, base) =
+            (quote_spanned!(start=> <), Ident::new("Base", spans.last().unwrap_or(start)));
+        specs.push(quote!(#tool::__private::Opt::Fits(<#open #as_trait>::#base as #tool::__private::Fields>::FITS)));
+    }
+    let finish = if borrows(ty) { quote!(lend) } else { quote!(keep) };
+    (typed.spec("result", &Docs::of(&[]), &specs), is_usable.then(|| quote!(<#as_trait>::#finish)))
+}
+
+/// Whether the type has a reference or a lifetime.
+fn borrows(ty: TokenStream) -> bool {
+    function::mentions(ty, &|token, next| match (token, next) {
+        (TokenTree::Punct(it), Some(TokenTree::Punct(next))) if it.as_char() == '&' => {
+            next.as_char() != '\''
+        }
+        (TokenTree::Punct(it), Some(TokenTree::Ident(next))) if it.as_char() == '\'' => {
+            next != "static"
+        }
+        (TokenTree::Punct(it), _) => it.as_char() == '&',
+        _ => false,
+    })
+}
+
+/// Takes off what only this macro understands, and what Rust allows on no parameter.
+fn strip_attributes(function: &mut Function, errors: &mut Errors) {
+    let mut strip = |attrs: &mut Vec<Attribute>, own: &str, other: &str, message: &str| {
+        attrs
+            .iter()
+            .filter(|attr| attr.path().is_ident(other))
+            .for_each(|attr| errors.at(attr, message));
+        attrs.retain(|attr| !attr.path().is_ident(own) && !attr.path().is_ident(other));
+    };
+    strip(&mut function.attrs, "output", "input", "`#[input]` goes on a parameter");
+    for input in &mut function.sig.inputs {
+        let attrs = match input {
+            FnArg::Typed(parameter) => &mut parameter.attrs,
+            FnArg::Receiver(receiver) => &mut receiver.attrs,
+        };
+        strip(attrs, "input", "output", "a parameter is an input; write `#[input(..)]`");
+        attrs.retain(|attr| !docs::is_doc(attr));
+    }
+}

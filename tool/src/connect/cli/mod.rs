@@ -1,0 +1,176 @@
+//! Makes any binary a tool host.
+//!
+//! ```no_run
+//! #[tokio::main]
+//! async fn main() -> tool::Result<std::process::ExitCode> {
+//!     let runtime = tool::Runtime::builder().build()?;
+//!     Ok(tool::cli::main(runtime).await)
+//! }
+//! ```
+//!
+//! Run the binary with `--help` for its commands. Results go to stdout and all else to stderr.
+//! The exit code is 0, 1 for a failed call or check, or 2 for bad usage.
+
+mod browse;
+mod console;
+mod run;
+
+use std::process::ExitCode;
+
+use clap::{Arg, ArgAction, ArgMatches, Command};
+
+use self::console::{Failure, note};
+use crate::{CallError, Caller, ErrorKind, Runtime, ToolDefinition, invoker};
+
+/// Runs the command that the program's arguments name.
+pub async fn main(runtime: Runtime) -> ExitCode {
+    let matches = match command().try_get_matches() {
+        Ok(matches) => matches,
+        Err(usage) => {
+            let _ = usage.print();
+            return ExitCode::from(if usage.use_stderr() { 2 } else { 0 });
+        }
+    };
+    let Some((name, arguments)) = matches.subcommand() else { return ExitCode::from(2) };
+    let result = match Host::new(runtime, &matches, arguments) {
+        Ok(host) => match name {
+            "list" => browse::list(&host).await,
+            "info" => browse::info(&host).await,
+            _ => run::run(&host).await,
+        },
+        Err(failure) => Err(failure),
+    };
+    result.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+}
+
+fn command() -> Command {
+    // Not `global`: clap would let a command's `--grant` replace those before the command.
+    let identity = [
+        option("as", "NAME", "Who is calling [default: operator]"),
+        option("grant", "PERMISSION", "Give the caller a permission, or '*' for all; repeatable")
+            .action(ArgAction::Append),
+    ];
+    let commands = [browse::list_command(), browse::info_command(), run::command()];
+    Command::new("tool")
+        .about("Lists, explains and runs this program's tools")
+        .subcommand_required(true)
+        .arg_required_else_help(true)
+        .args(identity.clone())
+        .subcommands(commands.into_iter().map(|command| command.args(identity.clone())))
+}
+
+fn option(name: &'static str, value: &'static str, help: &'static str) -> Arg {
+    Arg::new(name).long(name).value_name(value).help(help)
+}
+
+fn flag(name: &'static str, help: &'static str) -> Arg {
+    Arg::new(name).long(name).action(ArgAction::SetTrue).help(help)
+}
+
+fn invoker_option() -> Arg {
+    option("invoker", "ID", "Act as this invoker [default: cli]")
+}
+
+/// What every command works with.
+struct Host<'a> {
+    runtime: Runtime,
+    caller: Caller,
+    arguments: &'a ArgMatches,
+}
+
+impl<'a> Host<'a> {
+    fn new(
+        runtime: Runtime,
+        before: &ArgMatches,
+        arguments: &'a ArgMatches,
+    ) -> Result<Self, Failure> {
+        let given = |name| {
+            [before, arguments]
+                .into_iter()
+                .flat_map(move |it| it.get_many::<String>(name))
+                .flatten()
+        };
+        let caller = Caller::new(given("as").last().map_or("operator", String::as_str));
+        let host = Self { runtime, caller: given("grant").fold(caller, Caller::grant), arguments };
+        let invokers = host.runtime.invokers();
+        let known: Vec<_> = invokers.iter().map(|invoker| invoker.id()).collect();
+        if !known.contains(&host.invoker()) {
+            let message =
+                format!("no invoker {:?}; there are {}", host.invoker(), known.join(", "));
+            return Err(Failure::Usage(message));
+        }
+        Ok(host)
+    }
+
+    fn value(&self, name: &str) -> Option<&'a str> {
+        self.values(name).next()
+    }
+
+    fn values(&self, name: &str) -> impl Iterator<Item = &'a str> + use<'a> {
+        let values = self.arguments.try_get_many::<String>(name).ok().flatten();
+        values.into_iter().flatten().map(String::as_str)
+    }
+
+    fn is_set(&self, flag: &str) -> bool {
+        self.arguments.get_flag(flag)
+    }
+
+    fn invoker(&self) -> &'a str {
+        self.value("invoker").unwrap_or(invoker::CLI)
+    }
+
+    /// The error's text, with the flag that would help.
+    fn explain(&self, tool: &str, error: &CallError) -> String {
+        let call = self.runtime.call(tool);
+        let lacking = call.tool().filter(|tool| !self.caller.may_use(tool));
+        match (error.kind(), lacking.and_then(ToolDefinition::permission)) {
+            (ErrorKind::Denied, Some(permission)) => format!("{error}; add {}", grant(permission)),
+            (ErrorKind::Unconfirmed, _) => format!("{error}; add --yes"),
+            _ => error.to_string(),
+        }
+    }
+
+    /// Says how many tools the caller does not see, and why.
+    fn mention_hidden(&self) {
+        let tools = self.runtime.tools();
+        let hidden = tools.iter().filter(|tool| !self.caller.may_use(tool));
+        let mut grants: Vec<_> = hidden.filter_map(ToolDefinition::permission).map(grant).collect();
+        let count = match grants.len() {
+            0 => return,
+            1 => "1 tool is".to_owned(),
+            many => format!("{many} tools are"),
+        };
+        grants.sort();
+        grants.dedup();
+        note(&format!("{count} hidden for lack of a grant: {}", grants.join(" ")));
+    }
+}
+
+/// The flag for a permission, as a shell needs it.
+fn grant(permission: &str) -> String {
+    if permission.chars().all(|char| char.is_alphanumeric() || "_-.:/".contains(char)) {
+        format!("--grant {permission}")
+    } else {
+        format!("--grant '{}'", permission.replace('\'', r"'\''"))
+    }
+}
+
+/// Waits for Ctrl-C or, on Unix, SIGTERM. A signal that cannot be watched never comes.
+async fn interrupt() {
+    #[cfg(unix)]
+    {
+        use tokio::signal::unix::{SignalKind, signal};
+
+        let kinds = [SignalKind::interrupt(), SignalKind::terminate()];
+        let mut signals: Vec<_> = kinds.into_iter().flat_map(signal).collect();
+        std::future::poll_fn(|cx| {
+            let came = signals.iter_mut().any(|signal| signal.poll_recv(cx).is_ready());
+            if came { std::task::Poll::Ready(()) } else { std::task::Poll::Pending }
+        })
+        .await;
+    }
+    #[cfg(not(unix))]
+    if tokio::signal::ctrl_c().await.is_err() {
+        std::future::pending::<()>().await;
+    }
+}

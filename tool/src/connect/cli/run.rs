@@ -1,0 +1,161 @@
+//! `run`
+
+use std::io::{self, IsTerminal};
+use std::pin::pin;
+use std::task::Poll;
+
+use clap::{Arg, Command};
+
+use super::console::{self, Failure, note, print};
+use super::{Host, flag, invoker_option, option};
+use crate::definition::Shape;
+use crate::invoker::Capability;
+use crate::{Call, CallError, Error, InputDefinition, Outcome, Runner, ToolDefinition, Value};
+
+pub(super) fn command() -> Command {
+    Command::new("run")
+        .about("Run a tool")
+        .arg(Arg::new("ID").required(true).help("The tool"))
+        .arg(Arg::new("NAME=VALUE").num_args(0..).help(
+            "An input, read by its type: text as it is, a map as JSON, a list as JSON or by repeating the name",
+        ))
+        .arg(option("input", "JSON|@FILE|-", "The inputs as a JSON object: given here, in a file, or on stdin"))
+        .args([invoker_option(), flag("yes", "Run a destructive tool without asking")])
+        .arg(flag("json", "Print the result, or the failure, as JSON"))
+}
+
+pub(super) async fn run(host: &Host<'_>) -> Result<(), Failure> {
+    let id = host.value("ID").unwrap_or_default();
+    let call = prepare(host, id).await?;
+    let runner = Runner::new().timeout(None);
+    let mut result = interruptible(&runner, call.clone()).await;
+    if let Some(question) = result.as_ref().err().and_then(CallError::question)
+        && agrees(question).await
+    {
+        result = interruptible(&runner, call.confirmed()).await;
+    }
+
+    let printed = match &result {
+        Ok(outcome) if host.is_set("json") => print(&success(outcome).to_string()),
+        Ok(outcome) => print(&for_people(host, outcome)),
+        Err(error) if host.is_set("json") => {
+            print(&failure(error, host.explain(id, error)).to_string()).and(Err(Failure::Reported))
+        }
+        Err(error) => {
+            note(&format!("error: {}", host.explain(id, error)));
+            Err(Failure::Reported)
+        }
+    };
+    // A write that was interrupted or ran out of time must not be cut in half by our exit.
+    if unless_interrupted(runner.drain()).await.is_none() {
+        std::process::exit(130);
+    }
+    printed
+}
+
+async fn prepare(host: &Host<'_>, id: &str) -> Result<Call, Failure> {
+    let mut call = host.runtime.call_as(id, host.invoker()).caller(host.caller.clone()).raw_ids();
+    if let Some(input) = host.value("input") {
+        let path = input.strip_prefix('@').or((input == "-").then_some(input));
+        call = call.json(path.map_or_else(|| Ok(input.to_owned()), console::read)?);
+    }
+    // If there is no definition to be had, the call itself says why.
+    let tool = host.runtime.describe(id, host.invoker(), &host.caller).await.ok();
+    for (name, value) in pairs(host, tool.as_ref())? {
+        call = call.input(name, value);
+    }
+    Ok(if host.is_set("yes") { call.confirmed() } else { call })
+}
+
+fn pairs<'a>(
+    host: &Host<'a>,
+    tool: Option<&ToolDefinition>,
+) -> Result<Vec<(&'a str, Value)>, Failure> {
+    let mut inputs = Vec::<(&str, Value)>::new();
+    for pair in host.values("NAME=VALUE") {
+        let (name, text) = pair.split_once('=').ok_or_else(|| {
+            Failure::Usage(format!("{pair:?} is not NAME=VALUE; quote a value that has spaces"))
+        })?;
+        let input = tool.and_then(|tool| tool.input(name));
+        let value = input.map_or_else(|| text.into(), |input| typed(&input, text));
+        match (inputs.iter_mut().find(|(known, _)| *known == name), value) {
+            (None, value) => inputs.push((name, value)),
+            (Some((_, Value::List(items))), Value::List(more)) => items.extend(more),
+            _ if tool.is_none() => {}
+            _ => return Err(Failure::Usage(format!("{name} is given twice, and takes one value"))),
+        }
+    }
+    Ok(inputs)
+}
+
+/// What `text` means for this input. What cannot be read stays text, for validation to refuse.
+fn typed(input: &InputDefinition, text: &str) -> Value {
+    match input.shape() {
+        Shape::String | Shape::Entity { .. } => text.into(),
+        Shape::List(item) if !text.is_empty() && !text.trim_start().starts_with('[') => {
+            Value::List(vec![typed(&item, text)])
+        }
+        _ => text.parse().unwrap_or_else(|_| text.into()),
+    }
+}
+
+async fn interruptible(runner: &Runner, call: Call) -> Result<Outcome, CallError> {
+    unless_interrupted(runner.run(call)).await.unwrap_or_else(|| {
+        let note = "a write that has begun is left to finish; interrupt again to leave at once";
+        Err(CallError::from(Error::cancelled()).note(note))
+    })
+}
+
+async fn unless_interrupted<T>(work: impl Future<Output = T>) -> Option<T> {
+    let (mut work, mut interrupt) = (pin!(work), pin!(super::interrupt()));
+    std::future::poll_fn(|cx| match interrupt.as_mut().poll(cx) {
+        Poll::Ready(()) => Poll::Ready(None),
+        Poll::Pending => work.as_mut().poll(cx).map(Some),
+    })
+    .await
+}
+
+/// Asks the person at the terminal. Without one, the answer is no.
+async fn agrees(question: &str) -> bool {
+    if !io::stdin().is_terminal() || !io::stderr().is_terminal() {
+        return false;
+    }
+    note(&format!("{question}\nType yes to go on:"));
+    let (sender, answer) = tokio::sync::oneshot::channel();
+    // Not on tokio's pool, which would keep the program from ending until a line is typed.
+    std::thread::spawn(|| sender.send(io::stdin().lines().next()));
+    matches!(
+        unless_interrupted(answer).await,
+        Some(Ok(Some(Ok(line)))) if matches!(line.trim().to_lowercase().as_str(), "y" | "yes")
+    )
+}
+
+fn for_people(host: &Host<'_>, outcome: &Outcome) -> String {
+    let mut invokers = host.runtime.invokers().into_iter();
+    if invokers.any(|invoker| invoker.id() == host.invoker() && invoker.has(Capability::Reduction))
+    {
+        return outcome.text();
+    }
+    let outputs = (outcome.json() != "{}").then(|| format!("{:#}", outcome.outputs()));
+    let lines = [outcome.message().to_owned()].into_iter().chain(outputs);
+    lines.chain(outcome.hints().iter().cloned()).collect::<Vec<_>>().join("\n")
+}
+
+fn success(outcome: &Outcome) -> Value {
+    let entries = [
+        ("success", true.into()),
+        ("message", outcome.message().into()),
+        ("outputs", outcome.outputs()),
+    ];
+    let hints = (!outcome.hints().is_empty()).then(|| ("hints", outcome.hints().iter().collect()));
+    Value::map(entries.into_iter().chain(hints))
+}
+
+fn failure(error: &CallError, text: String) -> Value {
+    Value::map([
+        ("success", false.into()),
+        ("kind", error.kind().as_str().into()),
+        ("error", text.into()),
+        ("violations", crate::connect::violations(error)),
+    ])
+}

@@ -1,0 +1,132 @@
+use std::sync::Arc;
+use std::task::Poll;
+use std::time::Duration;
+
+use tokio::runtime::Handle;
+use tokio::sync::Semaphore;
+
+use crate::value::BoxFuture;
+use crate::{Call, CallError, Error, ErrorKind, Outcome, Signal};
+
+type Work = BoxFuture<'static, Result<Outcome, CallError>>;
+
+/// Runs calls on tokio as every connector does: with a deadline, with a bound on the calls in
+/// flight, and with sync tools off the executor's threads. Its clones share the bound.
+#[derive(Clone, Debug)]
+pub struct Runner {
+    timeout: Option<Duration>,
+    max_calls: u32,
+    slots: Arc<Semaphore>,
+}
+
+impl Default for Runner {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Runner {
+    /// A runner that gives a call 5 minutes, and runs up to 500 at once.
+    pub fn new() -> Self {
+        // Below tokio's 512 blocking threads, so that no sync tool waits for another.
+        let max_calls = 500;
+        let slots = Arc::new(Semaphore::new(max_calls as usize));
+        Self { timeout: Some(Duration::from_secs(300)), max_calls, slots }
+    }
+
+    /// Sets the deadline of a tool that has no `timeout` of its own. `None` is no deadline.
+    #[must_use]
+    pub fn timeout(self, timeout: impl Into<Option<Duration>>) -> Self {
+        Self { timeout: timeout.into(), ..self }
+    }
+
+    /// Sets how many calls may be in flight. One more is refused as
+    /// [`Unavailable`](ErrorKind::Unavailable).
+    #[must_use]
+    pub fn max_calls(self, max_calls: u32) -> Self {
+        Self { max_calls, slots: Arc::new(Semaphore::new(max_calls as usize)), ..self }
+    }
+
+    /// Runs `call`. Dropping the future cancels it.
+    ///
+    /// A modifying tool that is cancelled or out of time goes on in the background, and keeps its
+    /// place among the calls in flight until it ends.
+    ///
+    /// # Errors
+    ///
+    /// As [`Call::execute`], and if the runner is full or the deadline passes.
+    pub async fn run(&self, call: Call) -> Result<Outcome, CallError> {
+        let Ok(slot) = Arc::clone(&self.slots).try_acquire_owned() else {
+            let message =
+                format!("{} calls are running already; try again shortly", self.max_calls);
+            return Err(Error::unavailable(message).into());
+        };
+        let (timeout, is_async, modifies) = call.tool().map_or((None, true, false), |tool| {
+            (tool.timeout(), tool.is_async(), !tool.operation().is_read_only())
+        });
+        let signal = Signal::new();
+        let call = call.signal(signal.clone());
+        let mut work: Work = Box::pin(async move {
+            let _slot = slot;
+            call.execute().await
+        });
+        if !is_async {
+            // The whole call moves, since a sync tool's loaders are likely to block as well.
+            let (handle, whole) = (Handle::current(), work);
+            let thread = tokio::task::spawn_blocking(move || handle.block_on(whole));
+            work = Box::pin(async { thread.await.map_err(Error::from)? });
+        }
+
+        let mut running = Running { work: Some(work), signal };
+        let Some(timeout) = timeout.or(self.timeout) else { return running.finish().await };
+        if let Ok(result) = tokio::time::timeout(timeout, running.finish()).await {
+            return result;
+        }
+        running.signal.time_out();
+        if let Poll::Ready(result) = std::future::poll_fn(|cx| Poll::Ready(running.poll(cx))).await
+        {
+            return result;
+        }
+        let error =
+            Error::new(ErrorKind::TimedOut, format_args!("the call took more than {timeout:?}"));
+        let error = CallError::new(error, true);
+        Err(if modifies {
+            error.note("it may still complete, so look before you retry")
+        } else {
+            error
+        })
+    }
+
+    /// Waits until no call is in flight. Calls that arrive meanwhile are refused.
+    pub async fn drain(&self) {
+        drop(self.slots.acquire_many(self.max_calls).await);
+    }
+}
+
+/// A call that, if dropped unfinished, is cancelled and left to end by itself.
+struct Running {
+    work: Option<Work>,
+    signal: Signal,
+}
+
+impl Running {
+    fn poll(&mut self, cx: &mut std::task::Context<'_>) -> Poll<Result<Outcome, CallError>> {
+        let polled = self.work.as_mut().map_or(Poll::Pending, |work| work.as_mut().poll(cx));
+        self.work.take_if(|_| polled.is_ready());
+        polled
+    }
+
+    async fn finish(&mut self) -> Result<Outcome, CallError> {
+        std::future::poll_fn(|cx| self.poll(cx)).await
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        if let Some(work) = self.work.take() {
+            self.signal.cancel();
+            // Without a runtime the program is ending anyway.
+            drop(Handle::try_current().map(|handle| handle.spawn(work)));
+        }
+    }
+}

@@ -1,0 +1,218 @@
+use std::error::Error as StdError;
+use std::fmt;
+
+pub(super) type Cause = Box<dyn StdError + Send + Sync>;
+
+/// What tools, subscribers and loaders return.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why a tool, a subscriber or a loader failed.
+///
+/// The text given to a constructor is for the caller. Whatever arrives by `?` is
+/// [`Internal`](ErrorKind::Internal): it is logged whole, and the caller sees only a reference to
+/// that log line.
+///
+/// ```
+/// use tool::{Error, ErrorKind};
+///
+/// fn port(text: &str) -> tool::Result<u16> {
+///     if text.is_empty() {
+///         return Err(Error::invalid("port", "give a port, such as 8080"));
+///     }
+///     Ok(text.parse()?)
+/// }
+///
+/// assert_eq!(port("").unwrap_err().kind(), ErrorKind::InvalidInput);
+/// assert_eq!(port("x").unwrap_err().kind(), ErrorKind::Internal);
+/// ```
+pub struct Error(pub(super) Box<Report>);
+
+/// An [`Error`] as a standard error, which `Error` itself cannot be and still accept any by `?`.
+#[derive(Debug)]
+pub(super) struct Report {
+    pub kind: ErrorKind,
+    pub message: String,
+    pub violations: Vec<Violation>,
+    pub cause: Option<Cause>,
+    pub question: Option<String>,
+}
+
+/// The ways in which a call fails.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// There is no tool of that name.
+    UnknownTool,
+    /// The caller may not do this.
+    Denied,
+    /// The arguments are wrong.
+    InvalidInput,
+    /// The tool is destructive, and the call was not confirmed.
+    Unconfirmed,
+    /// The tool could not do what was asked, and says why.
+    Failed,
+    /// The deadline passed.
+    TimedOut,
+    /// The caller gave up.
+    Cancelled,
+    /// Something is down or busy. It is worth a retry.
+    Unavailable,
+    /// A fault whose details are for the log alone.
+    Internal,
+}
+
+impl ErrorKind {
+    /// The name on the wire, such as `invalid_input`.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::UnknownTool => "unknown_tool",
+            Self::Denied => "denied",
+            Self::InvalidInput => "invalid_input",
+            Self::Unconfirmed => "unconfirmed",
+            Self::Failed => "failed",
+            Self::TimedOut => "timed_out",
+            Self::Cancelled => "cancelled",
+            Self::Unavailable => "unavailable",
+            Self::Internal => "internal",
+        }
+    }
+}
+
+/// One thing that is wrong with the arguments.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Violation {
+    /// Where, as in `lines[0].qty`. Empty for the arguments as a whole.
+    pub path: String,
+    /// What was expected, and what came.
+    pub message: String,
+}
+
+impl fmt::Display for Violation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if !self.path.is_empty() {
+            write!(f, "{}: ", self.path)?;
+        }
+        f.write_str(&self.message)
+    }
+}
+
+impl Error {
+    pub(crate) fn new(kind: ErrorKind, message: impl fmt::Display) -> Self {
+        let message = message.to_string();
+        Self(Box::new(Report {
+            kind,
+            message,
+            violations: Vec::new(),
+            cause: None,
+            question: None,
+        }))
+    }
+
+    /// The input at `path` is wrong, in a way that its constraints could not say.
+    pub fn invalid(path: impl Into<String>, message: impl fmt::Display) -> Self {
+        Self::from_violations(
+            vec![Violation { path: path.into(), message: message.to_string() }],
+            0,
+        )
+    }
+
+    pub(crate) fn from_violations(violations: Vec<Violation>, unlisted: usize) -> Self {
+        let mut parts: Vec<_> = violations.iter().map(Violation::to_string).collect();
+        if unlisted > 0 {
+            parts.push(format!("and {unlisted} more"));
+        }
+        let mut error = match parts.as_slice() {
+            [only] => Self::new(ErrorKind::InvalidInput, format!("invalid input: {only}")),
+            _ => Self::new(
+                ErrorKind::InvalidInput,
+                format!("invalid input:\n- {}", parts.join("\n- ")),
+            ),
+        };
+        error.0.violations = violations;
+        error
+    }
+
+    pub(crate) fn unconfirmed(tool: &str, question: String) -> Self {
+        let message = format!("{tool} is destructive, and the call was not confirmed");
+        let mut error = Self::new(ErrorKind::Unconfirmed, message);
+        error.0.question = Some(question);
+        error
+    }
+
+    /// The tool could not do what was asked.
+    pub fn failed(message: impl fmt::Display) -> Self {
+        Self::new(ErrorKind::Failed, message)
+    }
+
+    /// The caller may not do this.
+    pub fn denied(message: impl fmt::Display) -> Self {
+        Self::new(ErrorKind::Denied, message)
+    }
+
+    /// Something is down or busy, and the call is worth a retry.
+    pub fn unavailable(message: impl fmt::Display) -> Self {
+        Self::new(ErrorKind::Unavailable, message)
+    }
+
+    /// The tool saw [`Context::is_cancelled`](crate::Context::is_cancelled) and stopped.
+    pub fn cancelled() -> Self {
+        Self::new(ErrorKind::Cancelled, "the call was cancelled")
+    }
+
+    /// What kind of failure this is.
+    pub fn kind(&self) -> ErrorKind {
+        self.0.kind
+    }
+
+    /// Makes this a standard error. `?` turns that back into the same `Error`.
+    pub fn into_boxed(self) -> Box<dyn StdError + Send + Sync> {
+        self.0
+    }
+}
+
+impl<E: Into<Cause>> From<E> for Error {
+    fn from(error: E) -> Self {
+        Self(error.into().downcast().unwrap_or_else(|cause| {
+            let (kind, message) = (ErrorKind::Internal, cause.to_string());
+            Box::new(Report {
+                kind,
+                message,
+                violations: Vec::new(),
+                cause: Some(cause),
+                question: None,
+            })
+        }))
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+/// A readable report with the chain of causes, since `main` prints errors this way.
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write_chain(&*self.0, f)
+    }
+}
+
+pub(super) fn write_chain(error: &dyn StdError, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    write!(f, "{error}")?;
+    std::iter::successors(error.source(), |&cause| cause.source())
+        .try_for_each(|cause| write!(f, "\n  caused by: {cause}"))
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)
+    }
+}
+
+impl StdError for Report {
+    fn source(&self) -> Option<&(dyn StdError + 'static)> {
+        self.cause.as_ref()?.source()
+    }
+}

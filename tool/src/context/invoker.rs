@@ -1,0 +1,111 @@
+//! The kinds of caller, and what each can do.
+//!
+//! | Id | Entities travel as | Repair | Sensitive outputs | Reduced | Destructive tools |
+//! |---|---|---|---|---|---|
+//! | none, or a new one | ids | no | shown | no | run |
+//! | [`CLI`], [`EXPLORER`] | ids | yes | shown | no | ask the person |
+//! | [`ORCHESTRATION`] | ids | yes | shown | no | run |
+//! | [`MCP`] | handles | yes | left out | on request | ask the client |
+//! | [`AI_AGENTS`] | handles | yes | left out | yes | ask the host program |
+
+use std::borrow::Cow;
+use std::fmt;
+
+/// A person at the command line.
+pub const CLI: &str = "cli";
+/// A person in the browser.
+pub const EXPLORER: &str = "explorer";
+/// A workflow platform.
+pub const ORCHESTRATION: &str = "orchestration";
+/// An MCP client.
+pub const MCP: &str = "mcp";
+/// A model, through its provider's tool calling.
+pub const AI_AGENTS: &str = "ai_agents";
+
+/// A kind of caller: an id that subscribers name, and the capabilities that it has.
+///
+/// ```
+/// use tool::invoker::{Capability, Invoker};
+///
+/// let bot = Invoker::new("my_bot").with(Capability::Repair);
+/// assert!(bot.has(Capability::Repair));
+/// ```
+#[derive(Clone, PartialEq, Eq)]
+pub struct Invoker {
+    id: Cow<'static, str>,
+    capabilities: u8,
+}
+
+/// A shared behaviour that any invoker can ask for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Capability {
+    /// Values sent in the wrong form are mended where that loses nothing: `"4"` becomes `4`.
+    Repair,
+    /// Sensitive outputs are left out of results and schemas.
+    Redaction,
+    /// A destructive tool runs only when the call is [confirmed](crate::Call::confirmed).
+    Confirmation,
+    /// Entities travel as unguessable handles, and ids are refused.
+    Handles,
+    /// The text for a model is made short, and a long one is served in pages.
+    Reduction,
+}
+
+impl Capability {
+    const ALL: [Self; 5] =
+        [Self::Repair, Self::Redaction, Self::Confirmation, Self::Handles, Self::Reduction];
+}
+
+impl Invoker {
+    /// An invoker with no capabilities. Declare it with [`Builder::invoker`](crate::Builder::invoker).
+    pub fn new(id: impl Into<Cow<'static, str>>) -> Self {
+        Self { id: id.into(), capabilities: 0 }
+    }
+
+    pub(crate) fn built_in() -> Vec<Self> {
+        let person = |id| Self::new(id).with(Capability::Repair).with(Capability::Confirmation);
+        let model = |id| person(id).with(Capability::Redaction);
+        let platform = Self::new(ORCHESTRATION).with(Capability::Repair);
+        vec![person(CLI), person(EXPLORER), platform, model(MCP), model(AI_AGENTS)]
+    }
+
+    /// Adds a capability.
+    #[must_use]
+    pub fn with(mut self, capability: Capability) -> Self {
+        self.capabilities |= 1 << capability as u8;
+        self
+    }
+
+    /// Takes a capability away.
+    #[must_use]
+    pub fn without(mut self, capability: Capability) -> Self {
+        self.capabilities &= !(1 << capability as u8);
+        self
+    }
+
+    /// The id that calls and subscribers name.
+    pub fn id(&self) -> &str {
+        &self.id
+    }
+
+    /// Whether it knows tools by their wire names.
+    pub(crate) fn is_model(&self) -> bool {
+        matches!(self.id(), MCP | AI_AGENTS) || self.has(Capability::Handles)
+    }
+
+    /// Whether it has this capability.
+    pub fn has(&self, capability: Capability) -> bool {
+        self.capabilities & (1 << capability as u8) != 0
+    }
+}
+
+impl fmt::Debug for Invoker {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let capabilities: Vec<_> = Capability::ALL.into_iter().filter(|c| self.has(*c)).collect();
+        f.debug_struct("Invoker")
+            .field("id", &self.id)
+            .field("capabilities", &capabilities)
+            .finish()
+    }
+}

@@ -1,0 +1,80 @@
+//! Who is calling, through what, with which state, and how a call can fail.
+
+mod call_error;
+mod caller;
+mod error;
+pub mod invoker;
+mod signal;
+mod state;
+
+use std::fmt;
+use std::sync::Arc;
+
+pub use self::call_error::CallError;
+pub use self::caller::Caller;
+pub use self::error::{Error, ErrorKind, Result, Violation};
+use self::invoker::Invoker;
+pub use self::signal::Signal;
+pub(crate) use self::state::States;
+pub use self::state::{Inject, State, StateKey};
+
+/// What a tool, a subscriber or a loader can know of the call that it serves.
+///
+/// A tool gets it through a parameter of type `&Context`. It is cheap to clone.
+#[derive(Clone)]
+pub struct Context {
+    pub(crate) caller: Caller,
+    pub(crate) invoker: Option<Invoker>,
+    pub(crate) states: Arc<States>,
+    pub(crate) signal: Option<Signal>,
+}
+
+impl Context {
+    pub(crate) fn new(states: Arc<States>) -> Self {
+        Self { caller: Caller::anonymous(), invoker: None, states, signal: None }
+    }
+
+    /// Who is calling.
+    pub fn caller(&self) -> &Caller {
+        &self.caller
+    }
+
+    /// Through what they are calling. Tools rarely need to know: that is what subscribers are for.
+    pub fn invoker(&self) -> Option<&Invoker> {
+        self.invoker.as_ref()
+    }
+
+    /// The `T` that was given to [`Builder::state`](crate::Builder::state).
+    ///
+    /// # Errors
+    ///
+    /// An internal error if there is none. A tool's [`State<T>`] parameter is checked at start
+    /// instead.
+    pub fn state<T: Send + Sync + 'static>(&self) -> Result<&T> {
+        let state = self.states.get::<T>().and_then(|state| state.downcast_ref());
+        state.ok_or_else(|| StateKey::of::<T>().remedy().into())
+    }
+
+    /// Whether the call was cancelled or ran out of time. A modifying tool is left to finish, and
+    /// can look here between steps.
+    pub fn is_cancelled(&self) -> bool {
+        self.signal.as_ref().is_some_and(Signal::is_raised)
+    }
+
+    /// Waits until the call is cancelled or runs out of time, which may be never.
+    pub async fn cancelled(&self) {
+        match &self.signal {
+            Some(signal) => signal.raised().await,
+            None => std::future::pending().await,
+        }
+    }
+}
+
+impl fmt::Debug for Context {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Context")
+            .field("caller", &self.caller)
+            .field("invoker", &self.invoker)
+            .finish_non_exhaustive()
+    }
+}

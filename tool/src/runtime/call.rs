@@ -1,0 +1,99 @@
+use std::fmt;
+use std::sync::Arc;
+
+use super::Registry;
+use crate::context::{Caller, Context, Signal};
+use crate::definition::{ToolDefinition, text};
+use crate::value::Value;
+
+/// A call that is being prepared. Nothing is read or transformed before
+/// [`execute`](Self::execute), so its parts can be set in any order.
+#[derive(Clone)]
+#[must_use = "a call does nothing until `execute`"]
+pub struct Call {
+    pub(super) registry: Arc<Registry>,
+    /// The tool's place, or the name that was not found.
+    pub(super) tool: Result<usize, String>,
+    /// The invoker's place, or the id that was not found.
+    pub(super) view: Result<usize, String>,
+    pub(super) cx: Context,
+    pub(super) json: Vec<u8>,
+    pub(super) inputs: Vec<(String, Value)>,
+    pub(super) confirmed: bool,
+    pub(super) raw_ids: bool,
+}
+
+impl Call {
+    pub(super) fn new(registry: Arc<Registry>, tool: &str) -> Self {
+        Self {
+            tool: registry.by_name.get(tool).copied().ok_or_else(|| text::shorten(tool)),
+            view: Ok(0),
+            cx: Context::new(Arc::clone(&registry.states)),
+            json: Vec::new(),
+            inputs: Vec::new(),
+            confirmed: false,
+            raw_ids: false,
+            registry,
+        }
+    }
+
+    /// Sets the invoker, which must be built in or [declared](crate::Builder::invoker).
+    pub fn set_invoker(&mut self, invoker: &str) {
+        self.view = self.registry.view(Some(invoker)).map_err(|_| invoker.to_owned());
+        self.cx.invoker =
+            self.view.as_ref().ok().and_then(|at| self.registry.invokers[*at].clone());
+    }
+
+    /// Sets who is calling. Without one, the caller is anonymous and has no permissions.
+    pub fn caller(mut self, caller: Caller) -> Self {
+        self.cx.caller = caller;
+        self
+    }
+
+    /// Sets the arguments from the text of a JSON object. Blank text and `null` are `{}`.
+    pub fn json(mut self, arguments: impl Into<Vec<u8>>) -> Self {
+        self.json = arguments.into();
+        self
+    }
+
+    /// Sets one input, over any of that name in [`json`](Self::json). Pass an entity that you
+    /// hold as a [`Ref`](crate::Ref), at any depth: it is checked, but not loaded again.
+    pub fn input(mut self, name: impl Into<String>, value: impl Into<Value>) -> Self {
+        self.inputs.push((name.into(), value.into()));
+        self
+    }
+
+    /// Says that whoever the invoker must ask about a destructive tool has agreed.
+    pub fn confirmed(mut self) -> Self {
+        self.confirmed = true;
+        self
+    }
+
+    /// Accepts entity ids even from an invoker that uses handles, because a person typed them.
+    pub fn raw_ids(mut self) -> Self {
+        self.raw_ids = true;
+        self
+    }
+
+    /// Lets `signal` stop the call.
+    pub fn signal(mut self, signal: Signal) -> Self {
+        self.cx.signal = Some(signal);
+        self
+    }
+
+    /// The tool, if there is one of that name.
+    pub fn tool(&self) -> Option<&ToolDefinition> {
+        let tool = &self.registry.tools[*self.tool.as_ref().ok()?];
+        Some(&tool.views[*self.view.as_ref().unwrap_or(&0)].definition)
+    }
+}
+
+impl fmt::Debug for Call {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let tool = self.tool().map(ToolDefinition::id);
+        f.debug_struct("Call")
+            .field("tool", &tool)
+            .field("context", &self.cx)
+            .finish_non_exhaustive()
+    }
+}

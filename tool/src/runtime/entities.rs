@@ -1,0 +1,171 @@
+//! Loads a call's entities, one batch for each type, and checks that the caller may have them.
+
+use std::collections::{BTreeMap, HashSet};
+use std::sync::Arc;
+
+use super::Call;
+use crate::context::invoker::Capability;
+use crate::context::{Error, Result, Violation};
+use crate::definition::ToolDefinition;
+use crate::definition::field::{EntityType, Field, Kind};
+use crate::value::check::{EntitySlot, MAX_VIOLATIONS};
+use crate::value::document::Token;
+use crate::value::entity::{Held, Loader};
+use crate::value::{AnyEntity, Document};
+
+/// How an entity arrived.
+enum Source {
+    /// As an id that the caller or a default gave.
+    Sent(String),
+    /// As an id that a subscriber found, which the caller may not know.
+    Resolved(String),
+    Held(Arc<dyn Held>),
+    /// Unsaved, and of another Rust type.
+    Unusable,
+}
+
+fn entity_type(field: &Field) -> &EntityType {
+    match &field.kind {
+        Kind::Entity(entity) => entity,
+        _ => unreachable!("only entities have slots"),
+    }
+}
+
+fn source(document: &Document, slot: &EntitySlot<'_>) -> Source {
+    match document.token(slot.id) {
+        Token::Text(span) => Source::Sent(document.str(span).to_owned()),
+        Token::Entity(index) => {
+            let entity = &document.entities[index as usize];
+            let loader = Loader::of(entity_type(slot.field));
+            match (entity.held.as_ref().filter(|held| loader.loads(&***held)), entity.id()) {
+                (Some(held), _) => Source::Held(Arc::clone(held)),
+                (None, Some(id)) => Source::Resolved(id.to_owned()),
+                (None, None) => Source::Unusable,
+            }
+        }
+        number => Source::Sent(number.as_integer().unwrap_or_default().to_string()),
+    }
+}
+
+pub(super) async fn load(
+    call: &Call,
+    view: usize,
+    tool: &ToolDefinition,
+    document: &mut Document,
+    slots: Vec<EntitySlot<'_>>,
+) -> Result<()> {
+    let cx = &call.cx;
+    let sources: Vec<_> = slots.iter().map(|slot| (slot, source(document, slot))).collect();
+    if cx.invoker().is_some_and(|invoker| invoker.has(Capability::Handles)) && !call.raw_ids {
+        let guessed = sources.iter().filter(|(slot, source)| {
+            matches!(source, Source::Sent(_)) && !slot.trusted && !slot.field.raw_ids
+        });
+        refuse(guessed.collect(), document, |(slot, _)| not_a_handle(call, view, document, slot))?;
+    }
+
+    let mut wanted = Vec::<(&Loader, Vec<String>)>::new();
+    let mut seen = HashSet::new();
+    for (slot, source) in &sources {
+        let loader = Loader::of(entity_type(slot.field));
+        if let Source::Sent(id) | Source::Resolved(id) = source
+            && seen.insert((loader.type_id, id))
+        {
+            match wanted.iter_mut().find(|(known, _)| known.type_id == loader.type_id) {
+                Some((_, ids)) => ids.push(id.clone()),
+                None => wanted.push((loader, vec![id.clone()])),
+            }
+        }
+    }
+    let mut loaded = BTreeMap::new();
+    for (loader, ids) in wanted {
+        loaded.insert(loader.type_id, (loader.load)(&ids, cx).await?);
+    }
+
+    let mut missing = Vec::new();
+    for entry @ (slot, source) in &sources {
+        let entity = entity_type(slot.field);
+        let held = match source {
+            Source::Sent(id) | Source::Resolved(id) => loaded[&Loader::of(entity).type_id].get(id),
+            Source::Held(held) => Some(held),
+            Source::Unusable => None,
+        };
+        let operation = slot.field.access.unwrap_or(tool.operation());
+        match held.filter(|held| held.allows(cx.caller(), operation)) {
+            Some(held) => {
+                let token = document.keep_entity(AnyEntity::holding(entity, Arc::clone(held)));
+                document.nodes[slot.id as usize].token = token;
+            }
+            // Not even the name of a locked input is told.
+            None if slot.trusted && slot.secret => {
+                return Err(Error::denied(
+                    "this tool needs a record that is missing or that you may not use",
+                ));
+            }
+            None => missing.push(entry),
+        }
+    }
+    refuse(missing, document, |(slot, source)| {
+        let noun = entity_type(slot.field).noun();
+        match source {
+            Source::Sent(_) if !slot.secret => format!(
+                "found no {noun} with the id {} that you may use; an id is expected, not a UUID or a label",
+                document.describe(slot.id, false),
+            ),
+            _ => format!("this {noun} does not exist, or you may not use it"),
+        }
+    })
+}
+
+type Entry<'a, 'd> = &'a (&'a EntitySlot<'d>, Source);
+
+fn refuse<'a, 'd>(
+    entries: Vec<Entry<'a, 'd>>,
+    document: &Document,
+    message: impl Fn(Entry<'a, 'd>) -> String,
+) -> Result<()> {
+    if entries.is_empty() {
+        return Ok(());
+    }
+    let violation = |entry: &Entry<'a, 'd>| Violation {
+        path: document.path(entry.0.id),
+        message: message(entry),
+    };
+    let violations = entries.iter().take(MAX_VIOLATIONS).map(violation).collect();
+    Err(Error::from_violations(violations, entries.len().saturating_sub(MAX_VIOLATIONS)))
+}
+
+fn not_a_handle(call: &Call, view: usize, document: &Document, slot: &EntitySlot<'_>) -> String {
+    let wanted = entity_type(slot.field);
+    let tools = call.registry.usable(view, call.cx.caller()).map(|tool| &tool.definition);
+    let suppliers: Vec<_> = tools
+        .filter(|tool| supplies(tool, wanted))
+        .take(8)
+        .map(ToolDefinition::wire_name)
+        .collect();
+    let (sent, noun) = (document.describe(slot.id, slot.secret), wanted.noun());
+    let remedy = match suppliers.join(", ") {
+        none if none.is_empty() => "none of your tools returns one".to_owned(),
+        tools => format!("get one from {tools}"),
+    };
+    format!("{sent} is not a current {noun} handle of yours, and ids are not accepted; {remedy}")
+}
+
+/// Whether `tool` may return an entity of the type `wanted`.
+fn supplies(tool: &ToolDefinition, wanted: &EntityType) -> bool {
+    tool.0.outputs.contains(|field| {
+        matches!(&field.kind, Kind::Entity(given) if wanted.admits(given.name, given.bundle))
+            && !field.sensitive
+    })
+}
+
+/// An unsaved entity has nothing to be written as, unless a subscriber gave it a token.
+pub(super) fn require_saved(outputs: &Document) -> Result<()> {
+    let mut entities = outputs.live_entities().into_iter().map(|index| &outputs.entities[index]);
+    match entities.find(|entity| entity.wire().is_none()) {
+        Some(unsaved) => Err(Error::failed(format!(
+            "the tool returned an unsaved {}, which has no id to travel by",
+            unsaved.noun()
+        ))),
+        None => Ok(()),
+    }
+}

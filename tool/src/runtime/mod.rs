@@ -1,0 +1,201 @@
+//! The registry, the events and the call sequence.
+
+mod builder;
+mod call;
+mod entities;
+pub mod event;
+mod execute;
+mod lint;
+mod normalize;
+mod outcome;
+mod per_value;
+mod plan;
+pub(crate) mod registry;
+pub(crate) mod subscriber;
+
+use std::collections::HashMap;
+use std::fmt;
+use std::sync::Arc;
+
+pub use self::builder::{BuildError, Builder};
+pub use self::call::Call;
+pub use self::outcome::Outcome;
+use self::plan::{Plan, Tool};
+pub use self::subscriber::Subscriber;
+use crate::context::invoker::Invoker;
+use crate::context::{CallError, Caller, Context, Error, ErrorKind, Result, States};
+use crate::definition::{ToolDefinition, text};
+
+/// The program's tools, subscribers and state, checked and ready to call. Cheap to clone.
+///
+/// ```
+/// /// Doubles a number.
+/// ///
+/// /// # Returns
+/// ///
+/// /// Twice the number.
+/// #[tool::tool(operation = "transform")]
+/// fn double(
+///     /// Any number.
+///     number: f64,
+/// ) -> f64 {
+///     number * 2.0
+/// }
+///
+/// # #[tokio::main]
+/// # async fn main() -> tool::Result<()> {
+/// let runtime = tool::Runtime::builder().build()?;
+/// let outcome = runtime.call("double").input("number", 21).execute().await?;
+/// assert_eq!(outcome.json(), r#"{"result":42.0}"#);
+/// # Ok(())
+/// # }
+/// ```
+#[derive(Clone)]
+pub struct Runtime(Arc<Registry>);
+
+struct Registry {
+    /// Sorted by id.
+    tools: Vec<Tool>,
+    /// Ids and wire names, to places in `tools`.
+    by_name: HashMap<String, usize>,
+    /// The first is `None`. A tool has one view for each.
+    invokers: Vec<Option<Invoker>>,
+    /// In the order that they run in.
+    subscribers: Vec<Subscriber>,
+    states: Arc<States>,
+    max_bytes: usize,
+    max_depth: usize,
+}
+
+impl Runtime {
+    /// Starts on a runtime with every tool and subscriber that is linked into the program.
+    pub fn builder() -> Builder {
+        Builder::new()
+    }
+
+    /// Prepares a call with no invoker. `tool` is an id or a wire name.
+    pub fn call(&self, tool: &str) -> Call {
+        Call::new(Arc::clone(&self.0), tool)
+    }
+
+    /// Prepares a call as an invoker.
+    pub fn call_as(&self, tool: &str, invoker: &str) -> Call {
+        let mut call = self.call(tool);
+        call.set_invoker(invoker);
+        call
+    }
+
+    /// Every tool's own definition, sorted by id, whoever may use it.
+    pub fn tools(&self) -> Vec<ToolDefinition> {
+        self.0.tools.iter().map(|tool| tool.definition.clone()).collect()
+    }
+
+    /// The declared invokers, the built-in ones first.
+    pub fn invokers(&self) -> Vec<Invoker> {
+        self.0.invokers.iter().flatten().cloned().collect()
+    }
+
+    /// The tools that `caller` may use, sorted by id, as `invoker` is told them.
+    ///
+    /// # Errors
+    ///
+    /// If the invoker was not declared, or a normalize subscriber fails.
+    pub async fn catalog(
+        &self,
+        invoker: impl Into<Option<&str>>,
+        caller: &Caller,
+    ) -> Result<Vec<ToolDefinition>, CallError> {
+        let view = self.0.view(invoker.into())?;
+        let mut catalog = Vec::new();
+        for tool in self.0.usable(view, caller) {
+            catalog.push(self.0.told(tool, view).await?.definition.clone());
+        }
+        Ok(catalog)
+    }
+
+    /// One tool of the [`catalog`](Self::catalog).
+    ///
+    /// # Errors
+    ///
+    /// As for the catalog, and as a call would fail if the tool is unknown or denied.
+    pub async fn describe(
+        &self,
+        tool: &str,
+        invoker: impl Into<Option<&str>>,
+        caller: &Caller,
+    ) -> Result<ToolDefinition, CallError> {
+        let view = self.0.view(invoker.into())?;
+        let tool = self.0.permitted(tool, view, caller)?;
+        Ok(self.0.told(tool, view).await?.definition.clone())
+    }
+
+    /// The subscribers that apply to a tool and an invoker, in the order that they run in.
+    ///
+    /// # Errors
+    ///
+    /// If the invoker was not declared, or the tool is unknown or denied.
+    pub fn subscribers<'a>(
+        &self,
+        tool: &str,
+        invoker: impl Into<Option<&'a str>>,
+        caller: &Caller,
+    ) -> Result<Vec<Subscriber>, CallError> {
+        let view = self.0.view(invoker.into())?;
+        let tool = self.0.permitted(tool, view, caller)?;
+        Ok(self.0.plan(tool, view).subscribers.concat())
+    }
+}
+
+impl Registry {
+    /// An invoker's place in `invokers`. An undeclared one is refused, or a slip of the finger
+    /// would switch its subscribers off.
+    fn view(&self, invoker: Option<&str>) -> Result<usize> {
+        let mut ids = self.invokers.iter().map(|known| known.as_ref().map(Invoker::id));
+        ids.clone().position(|id| id == invoker).ok_or_else(|| {
+            let known: Vec<_> = ids.by_ref().flatten().collect();
+            let id = text::shorten(invoker.unwrap_or_default());
+            Error::denied(format!("no invoker {id:?} was declared, only {}", known.join(", ")))
+        })
+    }
+
+    fn usable(&self, view: usize, caller: &Caller) -> impl Iterator<Item = &Tool> {
+        self.tools.iter().filter(move |tool| caller.may_use(&tool.views[view].definition))
+    }
+
+    fn permitted(&self, name: &str, view: usize, caller: &Caller) -> Result<&Tool> {
+        let Some(&position) = self.by_name.get(name) else {
+            return Err(self.unknown(name, view, caller));
+        };
+        self.tools[position].permit(caller)
+    }
+
+    fn unknown(&self, name: &str, view: usize, caller: &Caller) -> Error {
+        // Suggest names in the spelling that this caller knows.
+        let spell = match &self.invokers[view] {
+            Some(invoker) if invoker.is_model() => ToolDefinition::wire_name,
+            _ => ToolDefinition::id,
+        };
+        let nearest =
+            text::suggestion(name, self.usable(view, caller).map(|t| spell(&t.definition)));
+        Error::new(ErrorKind::UnknownTool, format!("no tool {:?}{nearest}", text::shorten(name)))
+    }
+
+    fn plan<'a>(&self, tool: &'a Tool, view: usize) -> &'a Plan {
+        let invoker = self.invokers[view].as_ref();
+        let view = &tool.views[view];
+        view.plan.get_or_init(|| Box::new(Plan::new(&self.subscribers, &view.definition, invoker)))
+    }
+
+    async fn told<'a>(&self, tool: &'a Tool, view: usize) -> Result<&'a normalize::Told> {
+        let mut cx = Context::new(Arc::clone(&self.states));
+        cx.invoker.clone_from(&self.invokers[view]);
+        self.plan(tool, view).told(&tool.views[view].definition, &cx).await
+    }
+}
+
+impl fmt::Debug for Runtime {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let tools: Vec<_> = self.0.tools.iter().map(|tool| tool.definition.id()).collect();
+        f.debug_struct("Runtime").field("tools", &tools).finish_non_exhaustive()
+    }
+}

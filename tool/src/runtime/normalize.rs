@@ -1,0 +1,181 @@
+//! Runs the normalize events over a tool's definitions.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::{Arc, OnceLock};
+
+use super::event::{InputNormalize, OutputNormalize, Scope};
+use super::execute::guarded;
+use super::lint;
+use super::plan::Plan;
+use super::subscriber::{AnyEvent, EventKind, Subscriber};
+use crate::context::{Context, Result};
+use crate::definition::field::{Field, Kind, Record};
+use crate::definition::{InputDefinition, OutputDefinition, ToolData, ToolDefinition};
+use crate::value::BoxFuture;
+
+/// What an invoker is told of a tool.
+pub(super) struct Told {
+    pub definition: ToolDefinition,
+    /// The tool's own output definitions that were removed, by address.
+    hidden: HashSet<usize>,
+}
+
+impl Told {
+    pub fn hides_outputs(&self) -> bool {
+        !self.hidden.is_empty()
+    }
+
+    pub fn hides(&self, field: &Arc<Field>) -> bool {
+        self.hidden.contains(&address(field))
+    }
+}
+
+fn address<T>(shared: &Arc<T>) -> usize {
+    Arc::as_ptr(shared).addr()
+}
+
+pub(super) async fn tell(plan: &Plan, tool: &ToolDefinition, cx: &Context) -> Result<Told> {
+    let scope = Scope { tool, cx };
+    let mut on_inputs = Normalizer::new(scope, plan.on(EventKind::InputNormalize));
+    let mut on_outputs = Normalizer::new(scope, plan.on(EventKind::OutputNormalize));
+    let data = ToolData {
+        inputs: guarded(on_inputs.root(&tool.0.inputs)).await?,
+        outputs: guarded(on_outputs.root(&tool.0.outputs)).await?,
+        promises_outputs: plan.on(EventKind::PostInvoke).iter().all(|it| it.0.keeps_shape),
+        ..ToolData::clone(&tool.0)
+    };
+    if on_inputs.changed || on_outputs.changed {
+        let problems = lint::tool(&data);
+        if !problems.is_empty() {
+            return Err(format!("after the normalize events:\n{}", problems.join("\n")).into());
+        }
+    }
+    Ok(Told { definition: ToolDefinition(Arc::new(data)), hidden: on_outputs.removed })
+}
+
+struct Normalizer<'a> {
+    scope: Scope<'a>,
+    subscribers: &'a [Subscriber],
+    /// Each record is normalized once, which also ends recursion. The original is kept so that
+    /// no other record takes its address.
+    records: HashMap<usize, (Arc<Record>, Arc<Record>)>,
+    removed: HashSet<usize>,
+    changed: bool,
+}
+
+impl<'a> Normalizer<'a> {
+    fn new(scope: Scope<'a>, subscribers: &'a [Subscriber]) -> Self {
+        Self {
+            scope,
+            subscribers,
+            records: HashMap::new(),
+            removed: HashSet::new(),
+            changed: false,
+        }
+    }
+
+    async fn root(&mut self, root: &Arc<Field>) -> Result<Arc<Field>> {
+        let mut told = None;
+        if !self.subscribers.is_empty() {
+            told = self.within(root, false).await?.filter(|_| self.changed);
+        }
+        Ok(told.unwrap_or_else(|| Arc::clone(root)))
+    }
+
+    /// What `field` becomes, parent first; `None` if it is removed.
+    fn field<'s>(
+        &'s mut self,
+        own: &'s Arc<Field>,
+        nested: bool,
+    ) -> BoxFuture<'s, Result<Option<Arc<Field>>>> {
+        Box::pin(async move {
+            let mut told = Some(Arc::clone(own));
+            for subscriber in self.subscribers {
+                if let Some(field) = told.take_if(|field| subscriber.watches(field)) {
+                    told = self.notify(*subscriber, field, nested).await?;
+                }
+            }
+            if let Some(field) = &mut told {
+                if !Arc::ptr_eq(field, own) {
+                    self.changed = true;
+                    Arc::make_mut(field).name.clone_from(&own.name);
+                    // What is removed within the original must stay hidden from the subscriber
+                    // that turns it into its replacement.
+                    self.within(own, true).await?;
+                }
+                told = self.within(field, true).await?;
+            }
+            if told.is_none() {
+                self.changed = true;
+                self.removed.insert(address(own));
+            }
+            Ok(told)
+        })
+    }
+
+    async fn notify(
+        &self,
+        subscriber: Subscriber,
+        field: Arc<Field>,
+        nested: bool,
+    ) -> Result<Option<Arc<Field>>> {
+        let scope = self.scope;
+        Ok(if subscriber.0.event == EventKind::InputNormalize {
+            let definition = InputDefinition(field);
+            let mut event = InputNormalize { scope, definition, nested, removed: false };
+            subscriber.notify(AnyEvent::InputNormalize(&mut event)).await?;
+            (!event.removed).then_some(event.definition.0)
+        } else {
+            let definition = OutputDefinition(field);
+            let mut event = OutputNormalize { scope, definition, nested, removed: false };
+            subscriber.notify(AnyEvent::OutputNormalize(&mut event)).await?;
+            (!event.removed).then_some(event.definition.0)
+        })
+    }
+
+    /// `field` with what is within it normalized. A list goes with its items.
+    async fn within(&mut self, field: &Arc<Field>, nested: bool) -> Result<Option<Arc<Field>>> {
+        let kind = match &field.kind {
+            Kind::List(item) => self.field(item, true).await?.map(Kind::List),
+            Kind::Dictionary(item) => self.field(item, true).await?.map(Kind::Dictionary),
+            Kind::Record(record) | Kind::Tagged(record) => {
+                let is_tagged = matches!(field.kind, Kind::Tagged(_));
+                let record = self.record(record, is_tagged, nested).await?;
+                Some(if is_tagged { Kind::Tagged(record) } else { Kind::Record(record) })
+            }
+            _ => return Ok(Some(Arc::clone(field))),
+        };
+        Ok(kind.map(|kind| Arc::new(Field { kind, ..Field::clone(field) })))
+    }
+
+    async fn record(
+        &mut self,
+        own: &Arc<Record>,
+        is_tagged: bool,
+        nested: bool,
+    ) -> Result<Arc<Record>> {
+        if let Some((_, told)) = self.records.get(&address(own)) {
+            return Ok(Arc::clone(told));
+        }
+        let (fields, build) = (OnceLock::new(), Box::new(Vec::new));
+        let told =
+            Arc::new(Record { fields, build, rust_type: own.rust_type, location: own.location });
+        self.records.insert(address(own), (Arc::clone(own), Arc::clone(&told)));
+        let mut fields = Vec::new();
+        for field in own.open_fields() {
+            if is_tagged {
+                // A variant and its tag are structure, not values to replace.
+                let mut kept = Vec::from_iter(field.fields().first().cloned());
+                for field in field.fields().iter().skip(1).filter(|field| !field.locked) {
+                    kept.extend(self.field(field, true).await?);
+                }
+                let kind = Kind::Record(Record::new(kept));
+                fields.push(Arc::new(Field { kind, ..Field::clone(field) }));
+            } else {
+                fields.extend(self.field(field, nested).await?);
+            }
+        }
+        told.fields.get_or_init(|| fields);
+        Ok(told)
+    }
+}

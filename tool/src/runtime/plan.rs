@@ -1,0 +1,68 @@
+//! What is worked out once for a tool and an invoker, so that a call need not.
+
+use std::sync::OnceLock;
+
+use super::normalize::{self, Told};
+use super::registry::Run;
+use super::subscriber::{EventKind, Subscriber};
+use crate::context::invoker::Invoker;
+use crate::context::{Caller, Context, Error, Result};
+use crate::definition::ToolDefinition;
+
+pub(super) struct Tool {
+    pub definition: ToolDefinition,
+    pub run: Run,
+    /// Whether the outputs are the fields of what the function returns.
+    pub returns_struct: bool,
+    /// One for each invoker.
+    pub views: Vec<View>,
+}
+
+/// A tool as the application set it up for one invoker.
+pub(super) struct View {
+    pub definition: ToolDefinition,
+    pub plan: OnceLock<Box<Plan>>,
+}
+
+pub(super) struct Plan {
+    /// By event.
+    pub subscribers: [Vec<Subscriber>; EventKind::COUNT],
+    told: OnceLock<Told>,
+}
+
+impl Tool {
+    pub fn permit(&self, caller: &Caller) -> Result<&Self> {
+        let tool = &self.definition;
+        match tool.permission().filter(|_| !caller.may_use(tool)) {
+            Some(lacking) => {
+                Err(Error::denied(format!("{} needs the permission {lacking:?}", tool.id())))
+            }
+            None => Ok(self),
+        }
+    }
+}
+
+impl Plan {
+    pub fn new(all: &[Subscriber], tool: &ToolDefinition, invoker: Option<&Invoker>) -> Self {
+        let mut plan = Self { subscribers: Default::default(), told: OnceLock::new() };
+        for subscriber in all.iter().filter(|subscriber| subscriber.applies(tool, invoker)) {
+            plan.subscribers[subscriber.0.event as usize].push(*subscriber);
+        }
+        plan
+    }
+
+    pub fn on(&self, event: EventKind) -> &[Subscriber] {
+        &self.subscribers[event as usize]
+    }
+
+    /// What the invoker is told of `tool`. It is kept for every caller, so it is made for none.
+    pub async fn told(&self, tool: &ToolDefinition, cx: &Context) -> Result<&Told> {
+        if let Some(told) = self.told.get() {
+            return Ok(told);
+        }
+        let mut anonymous = Context::new(cx.states.clone());
+        anonymous.invoker.clone_from(&cx.invoker);
+        let told = Box::pin(normalize::tell(self, tool, &anonymous)).await?;
+        Ok(self.told.get_or_init(|| told))
+    }
+}

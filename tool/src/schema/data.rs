@@ -1,0 +1,97 @@
+use crate::definition::field::{Field, Kind, Record};
+use crate::definition::{Choice, Constraints, ToolDefinition};
+use crate::value::Value;
+
+impl ToolDefinition {
+    /// The definition as JSON, in this crate's own terms.
+    ///
+    /// Each of `inputs` and `outputs` has `name`, `label`, `description`, `type` and `required`,
+    /// and where they apply `nullable`, `sensitive`, `default`, `examples` and `constraints`. A
+    /// list has `items`. A map has `fields`, or `values` if its keys are free, or `tag` and
+    /// `variants`. A map within itself has `repeats`: how many maps up its definition is.
+    pub fn to_value(&self) -> Value {
+        let fields = |root: &Field| match &root.kind {
+            Kind::Record(record) => fields(record, &mut Vec::new()),
+            _ => Value::List(Vec::new()),
+        };
+        Value::map([
+            ("id", self.id().into()),
+            ("label", self.label().into()),
+            ("description", self.description().into()),
+            ("operation", self.operation().as_str().into()),
+            ("destructive", self.is_destructive().into()),
+            ("permission", self.permission().into()),
+            ("inputs", fields(&self.0.inputs)),
+            ("outputs", fields(&self.0.outputs)),
+        ])
+    }
+}
+
+fn present<const N: usize>(entries: [(&str, Option<Value>); N]) -> Vec<(String, Value)> {
+    entries.into_iter().filter_map(|(key, value)| Some((key.to_owned(), value?))).collect()
+}
+
+fn fields<'d>(record: &'d Record, enclosing: &mut Vec<&'d Record>) -> Value {
+    record.open_fields().map(|inner| field(inner, enclosing)).collect()
+}
+
+fn field<'d>(field: &'d Field, enclosing: &mut Vec<&'d Record>) -> Value {
+    let flag = |is_set: bool| is_set.then_some(Value::Bool(true));
+    let named = |text: &String| (!field.name.is_empty()).then(|| text.into());
+    let constraints = constraints(&field.constraints);
+    let mut entries = present([
+        ("name", named(&field.name)),
+        ("label", named(&field.label)),
+        ("description", named(&field.description)),
+        ("type", Some(field.data_type().into_owned().into())),
+        ("required", Some(field.required.into())),
+        ("nullable", flag(field.nullable)),
+        ("sensitive", flag(field.sensitive)),
+        ("default", field.public_default().map(Value::from)),
+        ("examples", (!field.examples.is_empty()).then(|| field.examples.iter().collect())),
+        ("constraints", (!constraints.is_empty()).then_some(Value::Map(constraints))),
+    ]);
+    let mut add = |key: &str, value| entries.push((key.to_owned(), value));
+    match &field.kind {
+        Kind::List(item) => add("items", self::field(item, enclosing)),
+        Kind::Dictionary(item) => add("values", self::field(item, enclosing)),
+        Kind::Record(record) | Kind::Tagged(record) => {
+            if let Some(up) =
+                enclosing.iter().rev().position(|outer| std::ptr::eq(*outer, &**record))
+            {
+                add("repeats", (up + 1).into());
+            } else {
+                let is_tagged = matches!(field.kind, Kind::Tagged(_));
+                if is_tagged {
+                    add("tag", record.tag().into());
+                }
+                enclosing.push(record);
+                add(if is_tagged { "variants" } else { "fields" }, fields(record, enclosing));
+                enclosing.pop();
+            }
+        }
+        _ => {}
+    }
+    Value::Map(entries)
+}
+
+fn constraints(rules: &Constraints) -> Vec<(String, Value)> {
+    let choice = |choice: &Choice| {
+        let description = (!choice.description.is_empty()).then(|| (&choice.description).into());
+        let (value, label) = (Some((&choice.value).into()), Some((&choice.label).into()));
+        Value::Map(present([("value", value), ("label", label), ("description", description)]))
+    };
+    let patterns = || rules.patterns.iter().map(|pattern| pattern.as_str()).collect();
+    present([
+        ("min", rules.min.filter(|min| !min.is_machine_limit()).map(Value::from)),
+        ("max", rules.max.filter(|max| !max.is_machine_limit()).map(Value::from)),
+        ("min_length", rules.min_length.map(Value::from)),
+        ("max_length", rules.max_length.map(Value::from)),
+        ("min_items", rules.min_items.map(Value::from)),
+        ("max_items", rules.max_items.map(Value::from)),
+        ("unique", rules.unique.then_some(Value::Bool(true))),
+        ("format", rules.format.map(|format| format.as_str().into())),
+        ("patterns", (!rules.patterns.is_empty()).then(patterns)),
+        ("choices", rules.choices.as_ref().map(|choices| choices.iter().map(choice).collect())),
+    ])
+}

@@ -1,0 +1,303 @@
+//! JSON held in two flat buffers, so that a call of any size allocates a handful of times.
+
+use std::fmt::Write;
+
+use super::{AnyEntity, Value};
+use crate::definition::text;
+
+/// A node's place in its document.
+pub(crate) type NodeId = u32;
+
+/// The map of inputs or of outputs.
+pub(crate) const ROOT: NodeId = 0;
+/// No node. It reads as [`Token::Absent`].
+pub(crate) const NONE: NodeId = NodeId::MAX;
+
+/// A range of the document's text.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Span {
+    pub start: u32,
+    pub len: u32,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Children {
+    pub first: NodeId,
+    pub last: NodeId,
+    pub len: u32,
+}
+
+impl Children {
+    pub const NONE: Self = Self { first: NONE, last: NONE, len: 0 };
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Token {
+    /// Removed, or never there.
+    Absent,
+    Null,
+    Bool(bool),
+    Signed(i64),
+    Unsigned(u64),
+    Float(f64),
+    Text(Span),
+    Entity(u32),
+    List(Children),
+    Map(Children),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Node {
+    pub token: Token,
+    /// Meaningful in a map only.
+    pub key: Span,
+    pub next: NodeId,
+    pub parent: NodeId,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Document {
+    pub nodes: Vec<Node>,
+    pub text: String,
+    pub entities: Vec<AnyEntity>,
+    /// In outputs an entity counts as the string that it is written as.
+    pub outgoing: bool,
+}
+
+pub(super) fn index(len: usize) -> u32 {
+    u32::try_from(len).expect("a call's values take less than 4 GiB")
+}
+
+impl Document {
+    /// An empty map.
+    pub fn new() -> Self {
+        let mut document = Self::default();
+        document.append(NONE, Span::default(), Token::Map(Children::NONE));
+        document
+    }
+
+    #[inline]
+    pub fn token(&self, id: NodeId) -> Token {
+        self.nodes.get(id as usize).map_or(Token::Absent, |node| node.token)
+    }
+
+    #[inline]
+    pub fn str(&self, span: Span) -> &str {
+        &self.text[span.start as usize..][..span.len as usize]
+    }
+
+    #[inline]
+    pub fn key(&self, id: NodeId) -> &str {
+        self.str(self.nodes[id as usize].key)
+    }
+
+    #[inline]
+    pub fn has_key(&self, node: &Node, name: &str) -> bool {
+        let (start, len) = (node.key.start as usize, node.key.len as usize);
+        // Names are short: comparing in place beats a call to `memcmp`.
+        len == name.len()
+            && self.text.as_bytes()[start..][..len].iter().zip(name.bytes()).all(|(a, b)| *a == b)
+    }
+
+    /// The items of a list or the entries of a map.
+    #[inline]
+    pub fn children(&self, id: NodeId) -> impl Iterator<Item = (NodeId, &Node)> {
+        let mut next = match self.token(id) {
+            Token::List(children) | Token::Map(children) => children.first,
+            _ => NONE,
+        };
+        std::iter::from_fn(move || {
+            loop {
+                let (id, node) = (next, self.nodes.get(next as usize)?);
+                next = node.next;
+                if !matches!(node.token, Token::Absent) {
+                    return Some((id, node));
+                }
+            }
+        })
+    }
+
+    /// The entry of a map, or [`NONE`].
+    #[inline]
+    pub fn entry(&self, map: NodeId, name: &str) -> NodeId {
+        self.children(map).find(|(_, node)| self.has_key(node, name)).map_or(NONE, |(id, _)| id)
+    }
+
+    #[inline]
+    pub fn keep(&mut self, text: &str) -> Span {
+        self.text.push_str(text);
+        Span { start: index(self.text.len()) - text.len() as u32, len: text.len() as u32 }
+    }
+
+    pub fn keep_entity(&mut self, entity: AnyEntity) -> Token {
+        self.entities.push(entity);
+        Token::Entity(index(self.entities.len() - 1))
+    }
+
+    #[inline]
+    pub fn append(&mut self, parent: NodeId, key: Span, token: Token) -> NodeId {
+        let id = index(self.nodes.len());
+        self.nodes.push(Node { token, key, next: NONE, parent });
+        if let Some(siblings) = self.children_mut(parent) {
+            siblings.len += 1;
+            match std::mem::replace(&mut siblings.last, id) {
+                NONE => siblings.first = id,
+                previous => self.nodes[previous as usize].next = id,
+            }
+        }
+        id
+    }
+
+    #[inline]
+    fn children_mut(&mut self, id: NodeId) -> Option<&mut Children> {
+        match &mut self.nodes.get_mut(id as usize)?.token {
+            Token::List(children) | Token::Map(children) => Some(children),
+            _ => None,
+        }
+    }
+
+    pub fn remove(&mut self, id: NodeId) {
+        let node = &mut self.nodes[id as usize];
+        let parent = node.parent;
+        if !matches!(std::mem::replace(&mut node.token, Token::Absent), Token::Absent)
+            && let Some(siblings) = self.children_mut(parent)
+        {
+            siblings.len -= 1;
+        }
+    }
+
+    /// Replaces the value at `id`. What was within it stays behind, out of reach.
+    pub fn set(&mut self, id: NodeId, value: &Value) {
+        self.nodes[id as usize].token = match value {
+            Value::Null => Token::Null,
+            Value::Bool(bool) => Token::Bool(*bool),
+            Value::Integer(integer) => Token::integer(*integer),
+            Value::Float(float) => Token::Float(*float),
+            Value::String(text) => Token::Text(self.keep(text)),
+            Value::Entity(entity) => self.keep_entity(AnyEntity::clone(entity)),
+            Value::List(_) => Token::List(Children::NONE),
+            Value::Map(_) => Token::Map(Children::NONE),
+        };
+        match value {
+            Value::List(items) => items.iter().for_each(|item| _ = self.push(id, "", item)),
+            Value::Map(entries) => entries.iter().for_each(|(key, v)| _ = self.push(id, key, v)),
+            _ => {}
+        }
+    }
+
+    /// Adds an item to a list or an entry to a map.
+    pub fn push(&mut self, parent: NodeId, key: &str, value: &Value) -> NodeId {
+        let key = self.keep(key);
+        let id = self.append(parent, key, Token::Null);
+        self.set(id, value);
+        id
+    }
+
+    /// Sets an input or output, in its old place if it has one.
+    pub fn set_named(&mut self, name: &str, value: &Value) {
+        match self.entry(ROOT, name) {
+            NONE => _ = self.push(ROOT, name, value),
+            id => self.set(id, value),
+        }
+    }
+
+    /// Removes an input or output, however often it was sent.
+    pub fn remove_named(&mut self, name: &str) {
+        let named = self.children(ROOT).filter(|(_, node)| self.has_key(node, name));
+        let ids: Vec<_> = named.map(|(id, _)| id).collect();
+        ids.into_iter().for_each(|id| self.remove(id));
+    }
+
+    pub fn value(&self, id: NodeId) -> Value {
+        self.value_with(id, &|child| self.value(child))
+    }
+
+    /// The value at `id`, with its children as `child` gives them.
+    pub fn value_with(&self, id: NodeId, child: &dyn Fn(NodeId) -> Value) -> Value {
+        let children = self.children(id).map(|(id, _)| id);
+        match self.token(id) {
+            Token::Absent | Token::Null => Value::Null,
+            Token::Bool(bool) => Value::Bool(bool),
+            Token::Signed(integer) => Value::Integer(integer.into()),
+            Token::Unsigned(integer) => Value::Integer(integer.into()),
+            Token::Float(float) => Value::Float(float),
+            Token::Text(span) => Value::String(self.str(span).to_owned()),
+            Token::Entity(index) => self.entities[index as usize].clone().into(),
+            Token::List(_) => Value::List(children.map(child).collect()),
+            Token::Map(_) => {
+                Value::Map(children.map(|id| (self.key(id).to_owned(), child(id))).collect())
+            }
+        }
+    }
+
+    /// `id` and the nodes around it, up to but without the root.
+    pub fn ancestry(&self, id: NodeId) -> impl Iterator<Item = NodeId> {
+        let parent = |id: &NodeId| self.nodes.get(*id as usize).map(|node| node.parent);
+        std::iter::successors(Some(id), parent).take_while(|id| !matches!(*id, ROOT | NONE))
+    }
+
+    /// Where `id` is, as in `lines[0].qty`.
+    pub fn path(&self, id: NodeId) -> String {
+        let mut path = String::new();
+        for id in self.ancestry(id).collect::<Vec<_>>().into_iter().rev() {
+            let parent = self.nodes[id as usize].parent;
+            if let Token::List(_) = self.token(parent) {
+                let position = self.children(parent).take_while(|(item, _)| *item != id).count();
+                let _ = write!(path, "[{position}]");
+            } else {
+                push_key(&mut path, self.key(id));
+            }
+        }
+        path
+    }
+
+    /// The indices of the entities that are still within reach, in order.
+    pub fn live_entities(&self) -> Vec<usize> {
+        fn collect(document: &Document, id: NodeId, found: &mut Vec<usize>) {
+            for (id, node) in document.children(id) {
+                match node.token {
+                    Token::Entity(index) => found.push(index as usize),
+                    Token::List(_) | Token::Map(_) => collect(document, id, found),
+                    _ => {}
+                }
+            }
+        }
+        let mut found = Vec::new();
+        if !self.entities.is_empty() {
+            collect(self, ROOT, &mut found);
+        }
+        found
+    }
+}
+
+pub(super) fn push_key(path: &mut String, key: &str) {
+    let _ = match (text::is_wire_name(key), path.is_empty()) {
+        (true, true) => write!(path, "{key}"),
+        (true, false) => write!(path, ".{key}"),
+        (false, _) => write!(path, "[{:?}]", text::shorten(key)),
+    };
+}
+
+impl Token {
+    pub fn integer(integer: i128) -> Self {
+        match (u64::try_from(integer), i64::try_from(integer)) {
+            (Ok(unsigned), _) => Self::Unsigned(unsigned),
+            (_, Ok(signed)) => Self::Signed(signed),
+            _ => Self::Float(integer as f64),
+        }
+    }
+
+    /// The whole number here. JSON Schema counts `5.0` as one, but from 2^53 on a float may not
+    /// be what was written.
+    #[inline]
+    pub fn as_integer(self) -> Option<i128> {
+        match self {
+            Self::Signed(integer) => Some(integer.into()),
+            Self::Unsigned(integer) => Some(integer.into()),
+            Self::Float(float) if float.fract() == 0.0 && float.abs() < (1_u64 << 53) as f64 => {
+                Some(float as i128)
+            }
+            _ => None,
+        }
+    }
+}

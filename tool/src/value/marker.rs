@@ -1,0 +1,163 @@
+//! The traits by which the compiler checks that an option fits its type.
+//!
+//! The macros ask them of a type's `Base`, so they hold for aliases and newtypes too.
+
+use std::collections::BTreeMap;
+
+use super::input::Argument;
+use super::{Document, Input, Output, Ref};
+use crate::value::document::ROOT;
+
+macro_rules! marker {
+    ($name:ident, $message:literal, $note:literal: $([$($generics:tt)*] $ty:ty),*) => {
+        #[diagnostic::on_unimplemented(message = $message, label = "does not fit the type", note = $note)]
+        #[doc(hidden)]
+        pub trait $name {
+            const FITS: () = ();
+        }
+
+        #[diagnostic::do_not_recommend]
+        impl<T: $name> $name for Option<T> {}
+
+        $(
+            #[diagnostic::do_not_recommend]
+            impl<$($generics)*> $name for $ty {}
+        )*
+    };
+}
+
+marker! {
+    Numeric,
+    "`min` and `max` apply to numbers, not to `{Self}`",
+    "a text takes `min_length` and `max_length`; a list takes `min_items`, `max_items` and `each(..)`":
+    [] i8, [] i16, [] i32, [] i64, [] isize, [] u8, [] u16, [] u32, [] u64, [] usize, [] f32, [] f64
+}
+
+marker! {
+    Textual,
+    "`min_length`, `max_length`, `pattern` and `format` apply to text, not to `{Self}`",
+    "a number takes `min` and `max`; a list takes `min_items`, `max_items` and `each(..)`":
+    [] String
+}
+
+marker! {
+    Entities,
+    "`access` and `raw_ids` apply to entities, not to `{Self}`",
+    "put the option on the parameter or field whose type is `Ref<E>`, or a list or map of those":
+    [E] Ref<E>, [T: Entities] Vec<T>, [T: Entities] BTreeMap<String, T>
+}
+
+#[diagnostic::on_unimplemented(
+    message = "`min_items`, `max_items` and `each` apply to lists, not to `{Self}`",
+    label = "does not fit the type",
+    note = "a text takes `min_length` and `max_length`; a number takes `min` and `max`"
+)]
+#[doc(hidden)]
+pub trait Listed {
+    const FITS: () = ();
+    type Item;
+}
+
+#[diagnostic::do_not_recommend]
+impl<T> Listed for Vec<T> {
+    type Item = T;
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: Listed> Listed for Option<T> {
+    type Item = T::Item;
+}
+
+/// A return type whose fields describe the outputs, so that no `# Returns` section has to.
+#[diagnostic::on_unimplemented(
+    message = "the output `result` has no description",
+    label = "this is not a struct, so it is one output, named `result`",
+    note = "end the function's doc comment with `/// # Returns` and a line that says what this is",
+    note = "or return a struct that derives `tool::Output`: its fields are then the outputs"
+)]
+#[doc(hidden)]
+pub trait Fields {
+    const FITS: () = ();
+}
+
+#[diagnostic::do_not_recommend]
+impl Fields for () {}
+
+/// Declares what may stand for a default or an example of `T`, in one family.
+macro_rules! literal {
+    ($name:ident: $family:ident, |$value:ident| $json:expr) => {
+        #[diagnostic::on_unimplemented(
+            message = "a default or example of `{T}` cannot be `{Self}`",
+            label = "write a `{T}` here"
+        )]
+        #[doc(hidden)]
+        pub trait $name<T> {
+            fn json(self) -> serde_json::Value;
+        }
+
+        #[diagnostic::do_not_recommend]
+        impl<T: $family> $name<T> for T {
+            fn json(self) -> serde_json::Value {
+                let $value = &self;
+                $json
+            }
+        }
+
+        #[diagnostic::do_not_recommend]
+        impl<T: $family> $name<Option<T>> for T {
+            fn json(self) -> serde_json::Value {
+                <T as $name<T>>::json(self)
+            }
+        }
+
+        #[diagnostic::do_not_recommend]
+        impl<T, U: $name<T>, const N: usize> $name<Vec<T>> for [U; N] {
+            fn json(self) -> serde_json::Value {
+                self.into_iter().map(U::json).collect()
+            }
+        }
+
+        #[diagnostic::do_not_recommend]
+        impl<T, U: $name<T>, const N: usize> $name<Option<Vec<T>>> for [U; N] {
+            fn json(self) -> serde_json::Value {
+                <Self as $name<Vec<T>>>::json(self)
+            }
+        }
+    };
+}
+
+literal!(InputLiteral: Input, |value| value.to_value().to_json());
+
+literal!(OutputLiteral: Output, |value| {
+    let mut document = Document::outputs();
+    value.write(document.root_entries().entry(""));
+    document.value(document.entry(ROOT, "")).to_json()
+});
+
+#[diagnostic::do_not_recommend]
+impl<'a, T: Argument<'a, Base: Textual>> InputLiteral<T> for &str {
+    fn json(self) -> serde_json::Value {
+        self.into()
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl InputLiteral<Option<&str>> for Option<&str> {
+    fn json(self) -> serde_json::Value {
+        self.into()
+    }
+}
+
+// `&str` is an `Output` itself, so one impl for all textual types would overlap those above.
+macro_rules! text_outputs {
+    ($($ty:ty),*) => {$(
+        #[diagnostic::do_not_recommend]
+        impl OutputLiteral<$ty> for &str {
+            fn json(self) -> serde_json::Value {
+                self.into()
+            }
+        }
+    )*};
+}
+
+text_outputs!(String, Option<String>);

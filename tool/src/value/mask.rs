@@ -1,0 +1,41 @@
+//! Values as a log or a confirmation may show them.
+
+use std::collections::BTreeMap;
+
+use super::Value;
+use super::document::{Document, NodeId, Token};
+use crate::definition::field::{Field, Kind};
+
+const MASK: &str = "[sensitive]";
+
+impl Document {
+    /// The value at `id`, with what is sensitive masked and what is locked left out. It need not
+    /// be valid: near a secret, whatever has no definition is masked too, since it may be that
+    /// secret, misspelt.
+    pub fn masked(&self, id: NodeId, field: &Field) -> Value {
+        if field.sensitive {
+            return MASK.into();
+        }
+        if !field.contains(|field| field.sensitive || field.locked) {
+            return self.value(id);
+        }
+        let has_secrets = field.contains(|field| field.sensitive);
+        let undefined = |id| if has_secrets { MASK.into() } else { self.value(id) };
+        let record = match (&field.kind, self.token(id)) {
+            (Kind::Tagged(variants), Token::Map(_)) => self.variant(id, variants).unwrap_or(field),
+            (Kind::Record(_) | Kind::Dictionary(_), Token::Map(_)) => field,
+            (Kind::List(_), Token::List(_)) => field,
+            _ => return undefined(id),
+        };
+        let mut defined = BTreeMap::new();
+        self.defined_children(id, field, &mut |child, field| _ = defined.insert(child, field));
+        let mut value = self.value_with(id, &|child| match defined.get(&child) {
+            Some(field) => self.masked(child, field),
+            None => undefined(child),
+        });
+        if let Value::Map(entries) = &mut value {
+            entries.retain(|(key, _)| !record.fields().iter().any(|f| f.locked && f.name == *key));
+        }
+        value
+    }
+}

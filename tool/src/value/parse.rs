@@ -1,0 +1,178 @@
+//! From JSON text to a [`Document`], by way of serde_json's parser.
+
+use std::fmt;
+
+use serde::de::{self, DeserializeSeed, MapAccess, SeqAccess, Visitor};
+
+use super::document::{Children, Document, NONE, NodeId, Span, Token, index};
+
+/// The deepest nesting that serde_json reads.
+pub(crate) const MAX_DEPTH: usize = 127;
+
+impl Document {
+    /// Strings without escapes stay where they are in `source`, which the document takes over.
+    pub fn parse(source: String, max_depth: usize) -> serde_json::Result<Self> {
+        let nodes = Vec::with_capacity(source.len() / 10 + 4);
+        let document = Self { nodes, ..Self::default() };
+        let mut parser = Parser { source: &source, document, depth: 0, max_depth };
+        let mut deserializer = serde_json::Deserializer::from_str(&source);
+        Place { parser: &mut parser, parent: NONE, key: Span::default() }
+            .deserialize(&mut deserializer)?;
+        deserializer.end()?;
+        let mut document = parser.document;
+        document.text = source + &document.text;
+        Ok(document)
+    }
+}
+
+struct Parser<'s> {
+    source: &'s str,
+    /// Its text holds only the unescaped strings so far, and will follow the source.
+    document: Document,
+    depth: usize,
+    max_depth: usize,
+}
+
+impl Parser<'_> {
+    /// The span of `text`, if it is a slice of the source.
+    #[inline]
+    fn locate(&self, text: &str) -> Option<Span> {
+        let start = text.as_ptr().addr().wrapping_sub(self.source.as_ptr().addr());
+        (start <= self.source.len()).then(|| Span { start: index(start), len: text.len() as u32 })
+    }
+
+    fn keep(&mut self, text: &str) -> Span {
+        let span = self.document.keep(text);
+        Span { start: index(span.start as usize + self.source.len()), ..span }
+    }
+}
+
+/// Where the next value goes.
+struct Place<'p, 's> {
+    parser: &'p mut Parser<'s>,
+    parent: NodeId,
+    key: Span,
+}
+
+impl Place<'_, '_> {
+    #[inline]
+    fn put<E>(self, token: Token) -> Result<(), E> {
+        self.parser.document.append(self.parent, self.key, token);
+        Ok(())
+    }
+
+    #[inline]
+    fn open<E: de::Error>(&mut self, token: Token) -> Result<NodeId, E> {
+        let Parser { depth, max_depth, document, .. } = self.parser;
+        *depth += 1;
+        if depth > max_depth {
+            return Err(E::custom(format_args!("nested more than {max_depth} deep")));
+        }
+        Ok(document.append(self.parent, self.key, token))
+    }
+}
+
+impl<'s> DeserializeSeed<'s> for Place<'_, 's> {
+    type Value = ();
+
+    #[inline]
+    fn deserialize<D: de::Deserializer<'s>>(self, deserializer: D) -> Result<(), D::Error> {
+        deserializer.deserialize_any(self)
+    }
+}
+
+impl<'s> Visitor<'s> for Place<'_, 's> {
+    type Value = ();
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("any JSON")
+    }
+
+    fn visit_unit<E>(self) -> Result<(), E> {
+        self.put(Token::Null)
+    }
+
+    fn visit_bool<E>(self, bool: bool) -> Result<(), E> {
+        self.put(Token::Bool(bool))
+    }
+
+    #[inline]
+    fn visit_i64<E>(self, integer: i64) -> Result<(), E> {
+        self.put(Token::Signed(integer))
+    }
+
+    #[inline]
+    fn visit_u64<E>(self, integer: u64) -> Result<(), E> {
+        self.put(Token::Unsigned(integer))
+    }
+
+    fn visit_i128<E>(self, integer: i128) -> Result<(), E> {
+        self.put(Token::integer(integer))
+    }
+
+    fn visit_u128<E>(self, integer: u128) -> Result<(), E> {
+        self.put(Token::Float(integer as f64))
+    }
+
+    #[inline]
+    fn visit_f64<E>(self, float: f64) -> Result<(), E> {
+        self.put(Token::Float(float))
+    }
+
+    #[inline]
+    fn visit_str<E>(self, text: &str) -> Result<(), E> {
+        let span = self.parser.locate(text).unwrap_or_else(|| self.parser.keep(text));
+        self.put(Token::Text(span))
+    }
+
+    fn visit_seq<A: SeqAccess<'s>>(mut self, mut items: A) -> Result<(), A::Error> {
+        let (parent, key) = (self.open(Token::List(Children::NONE))?, Span::default());
+        while items.next_element_seed(Place { parser: self.parser, parent, key })?.is_some() {}
+        self.parser.depth -= 1;
+        Ok(())
+    }
+
+    fn visit_map<A: MapAccess<'s>>(mut self, mut entries: A) -> Result<(), A::Error> {
+        let parent = self.open(Token::Map(Children::NONE))?;
+        while let Some(key) = entries.next_key_seed(Key(self.parser))? {
+            let Some(key) = key else {
+                let float = entries.next_value::<String>()?.parse().map_err(de::Error::custom)?;
+                self.parser.document.nodes[parent as usize].token = Token::Float(float);
+                break;
+            };
+            entries.next_value_seed(Place { parser: self.parser, parent, key })?;
+        }
+        self.parser.depth -= 1;
+        Ok(())
+    }
+}
+
+/// Reads a map's key. When some other crate turns on serde_json's `arbitrary_precision`, a float
+/// arrives as a map whose one key is not from the source; that key reads as `None`.
+struct Key<'p, 's>(&'p mut Parser<'s>);
+
+impl<'s> DeserializeSeed<'s> for Key<'_, 's> {
+    type Value = Option<Span>;
+
+    #[inline]
+    fn deserialize<D: de::Deserializer<'s>>(self, key: D) -> Result<Self::Value, D::Error> {
+        key.deserialize_str(self)
+    }
+}
+
+impl<'s> Visitor<'s> for Key<'_, 's> {
+    type Value = Option<Span>;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a key")
+    }
+
+    #[inline]
+    fn visit_borrowed_str<E>(self, key: &'s str) -> Result<Self::Value, E> {
+        Ok(self.0.locate(key))
+    }
+
+    fn visit_str<E>(self, key: &str) -> Result<Self::Value, E> {
+        Ok(Some(self.0.keep(key)))
+    }
+}

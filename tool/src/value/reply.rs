@@ -1,0 +1,118 @@
+//! What a tool's function may return.
+
+use std::any::Any;
+
+use super::{Document, Output};
+use crate::context::{Error, Result};
+use crate::definition::field::Field;
+
+/// A tool's outputs with a message for the caller. Without one it is "LABEL succeeded.".
+///
+/// ```
+/// /// Empties the cache.
+/// #[tool::tool]
+/// fn clear_cache() -> tool::Reply<()> {
+///     tool::Reply::new(()).message("The cache is empty.")
+/// }
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Reply<T> {
+    /// The outputs.
+    pub value: T,
+    /// The message, if one was set.
+    pub message: Option<String>,
+}
+
+impl<T> Reply<T> {
+    /// A reply with no message yet.
+    pub fn new(value: T) -> Self {
+        Self { value, message: None }
+    }
+
+    /// Sets the message. Every invoker sees it, so keep sensitive values out of it.
+    #[must_use]
+    pub fn message(self, message: impl Into<String>) -> Self {
+        Self { message: Some(message.into()), ..self }
+    }
+}
+
+/// What a function returned, written under the name `result`.
+pub struct Returned {
+    pub(crate) outputs: Document,
+    pub(crate) message: Option<String>,
+    pub(crate) typed: Option<Box<dyn Any + Send + Sync>>,
+}
+
+impl Returned {
+    fn write<T: Output>(value: &T, message: Option<String>) -> Self {
+        let mut outputs = Document::outputs();
+        value.write_entry("result", &mut outputs.root_entries());
+        Self { outputs, message, typed: None }
+    }
+}
+
+/// A tool's return type.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be a tool's output",
+    label = "not an `Output`",
+    note = "add `#[derive(tool::Output)]` to your own type, wrap an entity in `Ref`, and write a struct in place of a tuple",
+    note = "a tool returns `T` or `Reply<T>`, or a `Result` of either whose error is `Into<tool::Error>`"
+)]
+#[doc(hidden)]
+pub trait Return: Sized {
+    type Value: Output + Send + Sync;
+    type Base;
+
+    fn into_reply(self) -> Result<Reply<Self::Value>>;
+
+    fn describe() -> Field {
+        <Self::Value as Output>::describe()
+    }
+
+    /// Writes the value, and keeps it for a Rust caller.
+    fn keep(self) -> Result<Returned>
+    where
+        Self::Value: 'static,
+    {
+        let Reply { value, message } = self.into_reply()?;
+        let mut returned = Returned::write(&value, message);
+        returned.typed = Some(Box::new(value));
+        Ok(returned)
+    }
+
+    /// Writes a value that borrows from the inputs.
+    fn lend(self) -> Result<Returned> {
+        self.into_reply().map(|reply| Returned::write(&reply.value, reply.message))
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: Output + Send + Sync> Return for T {
+    type Value = T;
+    type Base = T::Base;
+
+    fn into_reply(self) -> Result<Reply<T>> {
+        Ok(Reply::new(self))
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: Output + Send + Sync> Return for Reply<T> {
+    type Value = T;
+    type Base = T::Base;
+
+    fn into_reply(self) -> Result<Self> {
+        Ok(self)
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<R: Return, E: Into<Error>> Return for Result<R, E> {
+    type Value = R::Value;
+    type Base = R::Base;
+
+    fn into_reply(self) -> Result<Reply<R::Value>> {
+        self.map_err(Into::into)?.into_reply()
+    }
+}
