@@ -1,0 +1,11 @@
+//! The runtime, through its public API. One binary, since each takes a while to link; tools and
+//! subscribers are kept apart by their ids.
+
+mod arguments;
+mod definitions;
+mod entities;
+mod events;
+mod failures;
+mod fixture;
+mod foreign;
+mod secrets;
