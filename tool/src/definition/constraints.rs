@@ -47,9 +47,13 @@ pub enum Number {
 
 impl Number {
     /// The nearest float.
+    #[inline]
     pub fn as_f64(self) -> f64 {
         match self {
-            Self::Integer(integer) => integer as f64,
+            // One instruction from 64 bits, and a library call from 128.
+            Self::Integer(integer) => {
+                i64::try_from(integer).map_or_else(|_| wide(integer), |n| n as f64)
+            }
             Self::Float(float) => float,
         }
     }
@@ -64,6 +68,12 @@ impl Number {
             Self::Float(n) => n.abs() == f64::from(f32::MAX),
         }
     }
+}
+
+#[cold]
+#[inline(never)]
+fn wide(integer: i128) -> f64 {
+    integer as f64
 }
 
 impl PartialEq for Number {

@@ -132,7 +132,7 @@ struct Checker<'a, 'd> {
 }
 
 impl<'d> Checker<'_, 'd> {
-    #[inline]
+    #[inline(always)]
     fn value(&mut self, id: NodeId, field: &'d Arc<Field>, secret: bool) {
         let secret = secret || field.sensitive;
         if let Err(misfit) = self.document.fit(id, field) {
@@ -146,6 +146,7 @@ impl<'d> Checker<'_, 'd> {
         }
     }
 
+    #[inline(never)]
     fn within(&mut self, id: NodeId, field: &'d Arc<Field>, secret: bool) {
         static ANY: LazyLock<Arc<Field>> = LazyLock::new(|| Arc::new(Field::new(Kind::Any)));
         let document = self.document;

@@ -64,6 +64,7 @@ pub(crate) struct Document {
     pub outgoing: bool,
 }
 
+#[inline]
 pub(super) fn index(len: usize) -> u32 {
     u32::try_from(len).expect("a call's values take less than 4 GiB")
 }
@@ -83,7 +84,7 @@ impl Document {
 
     #[inline]
     pub fn str(&self, span: Span) -> &str {
-        &self.text[span.start as usize..][..span.len as usize]
+        &self.text[span.start as usize..span.start as usize + span.len as usize]
     }
 
     #[inline]
@@ -92,11 +93,13 @@ impl Document {
     }
 
     #[inline]
+    pub fn bytes(&self, span: Span) -> &[u8] {
+        &self.text.as_bytes()[span.start as usize..span.start as usize + span.len as usize]
+    }
+
+    #[inline]
     pub fn has_key(&self, node: &Node, name: &str) -> bool {
-        let (start, len) = (node.key.start as usize, node.key.len as usize);
-        // Names are short: comparing in place beats a call to `memcmp`.
-        len == name.len()
-            && self.text.as_bytes()[start..][..len].iter().zip(name.bytes()).all(|(a, b)| *a == b)
+        node.key.len as usize == name.len() && self.bytes(node.key) == name.as_bytes()
     }
 
     /// The items of a list or the entries of a map.
@@ -134,7 +137,7 @@ impl Document {
         Token::Entity(index(self.entities.len() - 1))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn append(&mut self, parent: NodeId, key: Span, token: Token) -> NodeId {
         let id = index(self.nodes.len());
         self.nodes.push(Node { token, key, next: NONE, parent });

@@ -27,24 +27,23 @@ fn require(holds: bool, misfit: Misfit) -> Result<(), Misfit> {
     if holds { Ok(()) } else { Err(misfit) }
 }
 
-#[inline]
+#[inline(always)]
 fn within<T: PartialOrd>(value: T, min: &Option<T>, max: &Option<T>) -> bool {
     min.as_ref().is_none_or(|min| value >= *min) && max.as_ref().is_none_or(|max| value <= *max)
 }
 
 impl Document {
-    #[inline]
+    #[inline(always)]
     pub fn fit(&self, id: NodeId, field: &Field) -> Result<(), Misfit> {
         let rules = &field.constraints;
-        let range = |number| require(within(number, &rules.min, &rules.max), Misfit::Range);
-        match (&field.kind, self.token(id)) {
-            (Kind::String, Token::Text(span)) => fit_text(self.str(span), rules)?,
-            (Kind::Integer | Kind::Float, Token::Unsigned(n)) => range(n.into())?,
-            (Kind::Integer | Kind::Float, Token::Signed(n)) => range(n.into())?,
-            (Kind::Float | Kind::Any, Token::Float(n)) if n.is_finite() => range(n.into())?,
-            (Kind::Boolean, Token::Bool(_)) => {}
-            (Kind::Record(_) | Kind::Dictionary(_), Token::Map(_)) => {}
-            (_, token) => return self.fit_rare(id, token, field),
+        match (self.token(id), &field.kind) {
+            (Token::Text(span), Kind::String) => fit_text(self.str(span), rules)?,
+            (Token::Unsigned(n), Kind::Integer | Kind::Float) => fit_number(n.into(), rules)?,
+            (Token::Signed(n), Kind::Integer | Kind::Float) => fit_number(n.into(), rules)?,
+            (Token::Float(n), Kind::Float) if n.is_finite() => fit_number(n.into(), rules)?,
+            (Token::Bool(_), Kind::Boolean) => {}
+            (Token::Map(_), Kind::Record(_) | Kind::Dictionary(_)) => {}
+            (token, _) => return self.fit_rare(id, token, field),
         }
         if field.verify.is_some() { self.fit_verified(id, field) } else { Ok(()) }
     }
@@ -54,10 +53,10 @@ impl Document {
         let rules = &field.constraints;
         match (&field.kind, token) {
             (_, Token::Null) if field.nullable => Ok(()),
-            (Kind::Any, Token::Float(_)) => Err(Misfit::Type),
+            (Kind::Any, Token::Float(float)) => require(float.is_finite(), Misfit::Type),
             (Kind::Any, _) => Ok(()),
             (Kind::Integer, Token::Float(float)) if float.fract() == 0.0 => {
-                require(within(float.into(), &rules.min, &rules.max), Misfit::Range)?;
+                fit_number(float.into(), rules)?;
                 require(token.as_integer().is_some(), Misfit::Type)?;
                 self.fit_verified(id, field)
             }
@@ -77,12 +76,12 @@ impl Document {
                     within(items.len as usize, &rules.min_items, &rules.max_items),
                     Misfit::Items,
                 )?;
+                if !rules.unique {
+                    return Ok(());
+                }
                 let mut seen = HashSet::new();
                 let mut is_new = |id| seen.insert(self.value(id).to_json());
-                require(
-                    !rules.unique || self.children(id).all(|(id, _)| is_new(id)),
-                    Misfit::Duplicate,
-                )
+                require(self.children(id).all(|(id, _)| is_new(id)), Misfit::Duplicate)
             }
             (Kind::Tagged(variants), Token::Map(_)) => {
                 require(self.variant(id, variants).is_some(), Misfit::Variant)
@@ -173,7 +172,12 @@ impl Document {
     }
 }
 
-#[inline]
+#[inline(always)]
+fn fit_number(number: Number, rules: &Constraints) -> Result<(), Misfit> {
+    require(within(number, &rules.min, &rules.max), Misfit::Range)
+}
+
+#[inline(always)]
 fn fit_text(text: &str, rules: &Constraints) -> Result<(), Misfit> {
     // A character takes one to four bytes, which mostly settles it without counting.
     let surely = rules.min_length.is_none_or(|min| text.len().div_ceil(4) >= min)
@@ -182,6 +186,12 @@ fn fit_text(text: &str, rules: &Constraints) -> Result<(), Misfit> {
         surely || within(text.chars().count(), &rules.min_length, &rules.max_length),
         Misfit::Length,
     )?;
+    let is_free = rules.choices.is_none() && rules.format.is_none() && rules.patterns.is_empty();
+    if is_free { Ok(()) } else { fit_wording(text, rules) }
+}
+
+#[inline(never)]
+fn fit_wording(text: &str, rules: &Constraints) -> Result<(), Misfit> {
     if let Some(choices) = &rules.choices {
         require(choices.iter().any(|choice| choice.value == text), Misfit::Choice)?;
     }

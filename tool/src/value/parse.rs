@@ -55,13 +55,13 @@ struct Place<'p, 's> {
 }
 
 impl Place<'_, '_> {
-    #[inline]
+    #[inline(always)]
     fn put<E>(self, token: Token) -> Result<(), E> {
         self.parser.document.append(self.parent, self.key, token);
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn open<E: de::Error>(&mut self, token: Token) -> Result<NodeId, E> {
         let Parser { depth, max_depth, document, .. } = self.parser;
         *depth += 1;

@@ -1,38 +1,75 @@
-//! From a [`Document`] to JSON text, by way of serde_json's writer.
+//! From a [`Document`] to JSON text. serde_json writes numbers and escapes; the rest is copying.
 
-use serde::{Serialize, Serializer};
+use serde::Serialize;
 
-use super::document::{Document, NodeId, Token};
+use super::document::{Document, NodeId, Span, Token};
 
 impl Document {
     pub fn json(&self, id: NodeId) -> String {
-        let mut json = Vec::with_capacity(self.text.len() + self.nodes.len() * 10);
-        serde_json::to_writer(&mut json, &View(self, id)).expect("a document is valid JSON");
-        String::from_utf8(json).expect("serde_json writes UTF-8")
+        let json = Vec::with_capacity(self.text.len() + self.nodes.len() * 10);
+        // One pass over all the text is far quicker than one for each short string.
+        let is_plain = is_plain(self.text.as_bytes());
+        let mut renderer = Renderer { document: self, is_plain, json };
+        renderer.value(id, self.token(id));
+        String::from_utf8(renderer.json).expect("only text was written")
     }
 }
 
-struct View<'a>(&'a Document, NodeId);
+/// Whether `text` can stand between quotes as it is. Without an early exit, the loop vectorises.
+fn is_plain(text: &[u8]) -> bool {
+    text.iter().fold(true, |plain, &byte| plain & (byte >= b' ') & (byte != b'"') & (byte != b'\\'))
+}
 
-impl Serialize for View<'_> {
-    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-        let Self(document, id) = *self;
-        match document.token(id) {
-            Token::Absent | Token::Null => out.serialize_unit(),
-            Token::Bool(bool) => out.serialize_bool(bool),
-            Token::Signed(integer) => out.serialize_i64(integer),
-            Token::Unsigned(integer) => out.serialize_u64(integer),
-            Token::Float(float) => out.serialize_f64(float),
-            Token::Text(span) => out.serialize_str(document.str(span)),
-            Token::Entity(index) => document.entities[index as usize].wire().serialize(out),
-            Token::List(_) => {
-                out.collect_seq(document.children(id).map(|(id, _)| View(document, id)))
-            }
-            Token::Map(_) => out.collect_map(
-                document
-                    .children(id)
-                    .map(|(id, node)| (document.str(node.key), View(document, id))),
-            ),
+struct Renderer<'a> {
+    document: &'a Document,
+    is_plain: bool,
+    json: Vec<u8>,
+}
+
+impl Renderer<'_> {
+    #[inline(always)]
+    fn value(&mut self, id: NodeId, token: Token) {
+        match token {
+            Token::Absent | Token::Null => self.scalar(()),
+            Token::Bool(bool) => self.scalar(bool),
+            Token::Signed(integer) => self.scalar(integer),
+            Token::Unsigned(integer) => self.scalar(integer),
+            Token::Float(float) => self.scalar(float),
+            Token::Text(span) => self.text(span),
+            Token::Entity(index) => self.scalar(self.document.entities[index as usize].wire()),
+            Token::List(_) => self.children(id, *b"[]"),
+            Token::Map(_) => self.children(id, *b"{}"),
         }
+    }
+
+    fn children(&mut self, id: NodeId, [open, close]: [u8; 2]) {
+        self.json.push(open);
+        for (position, (child, node)) in self.document.children(id).enumerate() {
+            if position > 0 {
+                self.json.push(b',');
+            }
+            if open == b'{' {
+                self.text(node.key);
+                self.json.push(b':');
+            }
+            self.value(child, node.token);
+        }
+        self.json.push(close);
+    }
+
+    #[inline(always)]
+    fn text(&mut self, span: Span) {
+        let bytes = self.document.bytes(span);
+        if self.is_plain || is_plain(bytes) {
+            self.json.push(b'"');
+            self.json.extend_from_slice(bytes);
+            self.json.push(b'"');
+        } else {
+            self.scalar(self.document.str(span));
+        }
+    }
+
+    fn scalar(&mut self, scalar: impl Serialize) {
+        serde_json::to_writer(&mut self.json, &scalar).expect("a `Vec` takes any scalar");
     }
 }

@@ -1,0 +1,121 @@
+use serde_json::json;
+
+use crate::newsroom::Newsroom;
+
+#[test]
+fn list_shows_what_the_caller_may_use_and_says_what_is_hidden() {
+    let newsroom = Newsroom::new();
+    let plain = newsroom.run("list");
+    assert!(plain.stdout.contains("search_nodes") && !plain.stdout.contains("delete_node"));
+    assert!(
+        plain
+            .stderr
+            .contains("tools are hidden for lack of a grant: --grant administer --grant delete")
+    );
+    let narrowed = newsroom.run("--grant delete list --grant publish GOOD page");
+    assert_eq!(narrowed.stdout.lines().count(), 2);
+    assert!(narrowed.stdout.contains("delete_node  write, destructive  Deletes"));
+    let all = newsroom.json("list --grant *");
+    for operation in ["explain", "read", "transform", "trigger", "write"] {
+        assert!(all.as_array().unwrap().iter().any(|tool| tool["operation"] == operation));
+    }
+}
+
+#[test]
+fn info_shows_an_invokers_view() {
+    let newsroom = Newsroom::new();
+    let for_people = newsroom.run("info notify_user --grant notify").stdout;
+    assert!(
+        for_people.contains("  text: string, min_length 1, max_length 500\n      What it says.")
+    );
+    assert!(!for_people.contains("sender"));
+    let key = |invoker| {
+        newsroom.json(&format!("info issue_key --grant * --invoker {invoker}"))["output_schema"]["properties"]["key"].take()
+    };
+    assert!(key("cli").is_object() && key("ai_agents").is_null());
+    assert!(
+        newsroom
+            .run("info latest_article --invoker ai_agents")
+            .stdout
+            .contains("agents::user_by_email")
+    );
+}
+
+#[test]
+fn pairs_are_read_by_their_inputs_type_under_any_invoker() {
+    let newsroom = Newsroom::new();
+    let created = newsroom.outputs(
+        "create_article --grant * title=1.10 body=[a=b author=3 tags=a tags=[\"b\",\"c\"]",
+    );
+    let read = newsroom
+        .outputs(&format!("read_node --as city node={}", created["article"].as_str().unwrap()));
+    assert_eq!(
+        (&read["title"], &read["body"], &read["tags"]),
+        (&json!("1.10"), &json!("[a=b"), &json!(["a", "b", "c"]))
+    );
+}
+
+#[test]
+fn input_comes_inline_from_a_file_or_from_stdin() {
+    let newsroom = Newsroom::new();
+    let windows = "\u{feff}{\r\n  \"text\": \"två ord\"\r\n}\r\n";
+    std::fs::write(newsroom.0.path().join("in.json"), windows).unwrap();
+    let expected = json!({"words": 2, "minutes": 1});
+    assert_eq!(newsroom.outputs("reading_time --input {\"text\":\"a~b\"}"), expected);
+    assert_eq!(newsroom.outputs("reading_time --input @in.json"), expected);
+    assert_eq!(newsroom.outputs("reading_time --input @in.json text=a")["words"], 1);
+    assert!(
+        newsroom
+            .pipe("run reading_time --input -", windows.as_bytes())
+            .stdout
+            .contains("\"words\": 2")
+    );
+}
+
+#[test]
+fn a_failure_has_its_kind_and_violations() {
+    let expected = json!({
+        "success": false,
+        "kind": "invalid_input",
+        "error": "invalid input: per_page: expected 1 to 1000, got 0",
+        "violations": [{"path": "per_page", "message": "expected 1 to 1000, got 0"}],
+    });
+    assert_eq!(Newsroom::new().json("run search_nodes per_page=0"), expected);
+}
+
+#[test]
+fn mistakes_name_their_remedy_and_set_the_exit_code() {
+    let newsroom = Newsroom::new();
+    for (arguments, code, remedy) in [
+        ("run serch_nodes", 1, "did you mean \"search_nodes\""),
+        ("info search", 1, "did you mean \"search_nodes\""),
+        ("run publish_article article=7", 1, "add --grant publish"),
+        ("run delete_node node=1 --grant *", 1, "add --yes"),
+        ("run search_nodes tram", 2, "is not NAME=VALUE"),
+        ("run search_nodes page=1 page=2", 2, "page is given twice"),
+        ("run search_nodes --input @absent.json", 2, "cannot read absent.json"),
+        ("run search_nodes --invoker mpc", 2, "no invoker \"mpc\""),
+        ("lst", 2, "list"),
+    ] {
+        let ran = newsroom.run(arguments);
+        assert_eq!((ran.code, ran.stdout.as_str()), (code, ""), "{arguments}");
+        assert!(ran.stderr.contains(remedy), "{arguments}: {}", ran.stderr);
+    }
+}
+
+#[test]
+fn control_characters_do_not_reach_the_terminal() {
+    let ran = Newsroom::new()
+        .run("run create_article --grant * author=3 body=b title=\x1b[2J\u{9b}\u{202e}");
+    assert!(ran.stdout.starts_with(r#"Created "\u001b[2J\u009b\u202e"."#), "{}", ran.stdout);
+}
+
+#[test]
+fn a_reader_that_leaves_early_is_no_error() {
+    let newsroom = Newsroom::new();
+    let mut child =
+        newsroom.command().args(["run", "search_nodes", "per_page=1000"]).spawn().unwrap();
+    drop(child.stdout.take());
+    let output = child.wait_with_output().unwrap();
+    assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
+}

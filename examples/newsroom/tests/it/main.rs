@@ -1,0 +1,5 @@
+//! The newsroom as its users meet it: the real binary, on a database of its own for each test.
+
+mod cli;
+mod newsroom;
+mod rules;
