@@ -1,8 +1,88 @@
 //! Give Rust functions to AI agents, MCP clients and workflow platforms.
+//!
+//! Write [`#[tool]`](macro@tool) on a function, and its doc comments and types become a definition
+//! that the compiler checks. Write [`#[subscriber]`](subscriber) on another, in any crate, and it
+//! changes inputs and outputs for one kind of caller, an [invoker], without the tool knowing.
+//!
+//! ```standalone_crate
+//! use tool::event::PostInvoke;
+//! use tool::{Invoker, Output, Runtime, subscriber, tool};
+//!
+//! #[derive(Output)]
+//! struct Forecast {
+//!     /// The highest temperature, in degrees Celsius.
+//!     high: i8,
+//!     /// The outlook in words.
+//!     outlook: String,
+//! }
+//!
+//! /// Forecasts the weather in a city.
+//! #[tool(operation = "read")]
+//! async fn forecast(
+//!     /// The city's name.
+//!     city: &str,
+//!     /// How many days ahead.
+//!     #[input(default = 1, max = 7)]
+//!     days: u8,
+//! ) -> Forecast {
+//!     Forecast { high: 18, outlook: format!("Fair in {city} for {days} days.") }
+//! }
+//!
+//! /// A dashboard has no room for words.
+//! #[subscriber(invoker = "dashboard")]
+//! fn figures_only(event: &mut PostInvoke<'_>) {
+//!     event.remove("outlook");
+//! }
+//!
+//! # #[tokio::main]
+//! # async fn main() -> tool::Result<()> {
+//! let runtime = Runtime::builder().invoker(Invoker::new("dashboard")).build()?;
+//!
+//! let call = runtime.call("forecast").json(r#"{"city":"Oslo","days":2}"#);
+//! assert_eq!(call.execute().await?.json(), r#"{"high":18,"outlook":"Fair in Oslo for 2 days."}"#);
+//!
+//! let call = runtime.call_as("forecast", "dashboard").input("city", "Oslo");
+//! assert_eq!(call.execute().await?.json(), r#"{"high":18}"#);
+//!
+//! let call = runtime.call("forecast").input("city", "Oslo").input("days", 9);
+//! let error = call.execute().await.unwrap_err();
+//! assert_eq!(error.to_string(), "invalid input: days: expected 0 to 7, got 9");
+//! # Ok(())
+//! # }
+//! ```
+//!
+//! Leave out a description, and the build fails where it belongs:
+//!
+//! ```text
+//! error[E0277]: this parameter has no description
+//!   |
+//! 9 |     city: &str,
+//!   |           ^^^^ add a doc comment above it: `/// What this input is for.`
+//! ```
+//!
+//! # Where to go next
+//!
+//! - [`#[tool]`](macro@tool), [`Input`](derive@Input) and [`Output`](derive@Output) list every option.
+//! - [`Entity`] lets a tool take a record, which is loaded and checked before the tool runs.
+//! - [`event`] lists what subscribers can do, and [`invoker`] what each kind of caller gets.
+//! - [`Error`] says which words reach the caller and which only the log.
+//!
+//! # Features
+//!
+//! None is on by default, and with none this crate names no executor.
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `cli` | `tool::cli::main`, which makes any binary a tool host |
+//! | `runner` | `tool::Runner`: deadlines and a bound on calls, for a connector of your own |
+//! | `uuid`, `url`, `jiff`, `chrono`, `rust_decimal` | those crates' types as inputs and outputs |
+//! | `full` | all of these |
 #![cfg_attr(docsrs, feature(doc_cfg))]
 
 // Lets the built-in subscribers use the macros as any crate does.
 extern crate self as tool;
+
+mod macros;
 
 // Each module imports only from those above it.
 pub mod definition;
@@ -19,8 +99,6 @@ mod transform;
 
 mod connect;
 
-pub use tool_macros::{Input, Output, subscriber, tool};
-
 #[cfg(feature = "runner")]
 pub use crate::connect::Runner;
 #[cfg(feature = "cli")]
@@ -30,6 +108,7 @@ pub use crate::context::{
     CallError, Caller, Context, Error, ErrorKind, Result, Signal, State, Violation,
 };
 pub use crate::definition::{InputDefinition, Operation, OutputDefinition, ToolDefinition};
+pub use crate::macros::{Input, Output, subscriber, tool};
 pub use crate::runtime::{BuildError, Builder, Call, Outcome, Runtime, event};
 pub use crate::value::{Entity, Input, Output, Ref, Reply, Value};
 

@@ -28,7 +28,7 @@ use crate::definition::{ToolDefinition, text};
 
 /// The program's tools, subscribers and state, checked and ready to call. Cheap to clone.
 ///
-/// ```
+/// ```standalone_crate
 /// /// Doubles a number.
 /// ///
 /// /// # Returns

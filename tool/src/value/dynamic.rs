@@ -191,7 +191,8 @@ value_from! {
     f64 => |float| Self::Float(float);
     // Widening the bits would turn 0.1 into 0.10000000149011612.
     f32 => |float| Self::Float(float.to_string().parse().unwrap_or(f64::NAN));
-    String, &String, &str => |text| Self::String(text.into());
+    String => |text| Self::String(text);
+    &String, &str => |text| Self::String(text.to_owned());
     AnyEntity => |entity| Self::Entity(Box::new(entity));
     serde_json::Value => |json| Self::from(&json);
     Number => |number| match number {

@@ -1,0 +1,14 @@
+//! Runs the Rust examples in the README and in this folder as doc tests.
+#![cfg(doctest)]
+
+#[doc = include_str!("../README.md")]
+mod readme {}
+
+#[doc = include_str!("tools.md")]
+mod tools {}
+
+#[doc = include_str!("subscribers.md")]
+mod subscribers {}
+
+#[doc = include_str!("entities.md")]
+mod entities {}
