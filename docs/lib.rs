@@ -12,3 +12,6 @@ mod subscribers {}
 
 #[doc = include_str!("entities.md")]
 mod entities {}
+
+#[doc = include_str!("deployment.md")]
+mod deployment {}

@@ -74,6 +74,9 @@
 //! | Feature | Adds |
 //! |---|---|
 //! | `cli` | `tool::cli::main`, which makes any binary a tool host |
+//! | `orchestration` | `tool::orchestration`, for workflow platforms such as Activepieces |
+//! | `http` | `tool::http`: the authentication and limits that connectors on HTTP share |
+//! | `catalog` | `tool::catalog`, which finds the changes that would break a saved flow |
 //! | `runner` | `tool::Runner`: deadlines and a bound on calls, for a connector of your own |
 //! | `uuid`, `url`, `jiff`, `chrono`, `rust_decimal` | those crates' types as inputs and outputs |
 //! | `full` | all of these |
@@ -101,8 +104,14 @@ mod connect;
 
 #[cfg(feature = "runner")]
 pub use crate::connect::Runner;
+#[cfg(feature = "catalog")]
+pub use crate::connect::catalog;
 #[cfg(feature = "cli")]
 pub use crate::connect::cli;
+#[cfg(feature = "http")]
+pub use crate::connect::http;
+#[cfg(feature = "orchestration")]
+pub use crate::connect::orchestration;
 pub use crate::context::invoker::{self, Invoker};
 pub use crate::context::{
     CallError, Caller, Context, Error, ErrorKind, Result, Signal, State, Violation,

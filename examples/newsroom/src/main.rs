@@ -3,14 +3,32 @@
 
 use std::process::ExitCode;
 
-use newsroom_desk::Db;
+use newsroom_desk::{Db, User};
 // Linking the crate is all it takes; the tools know nothing of it.
 use newsroom_subscribers as _;
 use tool::Runtime;
+use tool::cli::Cli;
+use tool::http::{Auth, Credentials};
 
 #[tokio::main]
 async fn main() -> tool::Result<ExitCode> {
     let path = std::env::var_os("NEWSROOM_DB").unwrap_or_else(|| "newsroom.db".into());
-    let runtime = Runtime::builder().state(Db::open(path.as_ref())?).build()?;
-    Ok(tool::cli::main(runtime).await)
+    let db = Db::open(path.as_ref())?;
+    let runtime = Runtime::builder().state(db.clone()).build()?;
+    Ok(Cli::new(runtime).auth(users_table(db)).main().await)
+}
+
+/// Callers of `serve` are users, with the keys that the tool `issue_key` gave them.
+fn users_table(db: Db) -> Auth {
+    Auth::custom(move |request, invoker| {
+        let db = db.clone();
+        async move {
+            let Some(sent) = Credentials::from_headers(&request.headers) else { return Ok(None) };
+            let key = sent.secret().to_owned();
+            let user =
+                tokio::task::spawn_blocking(move || User::by_key(&db, invoker, &key)).await??;
+            let caller = user.map(|user| user.caller());
+            Ok(caller.filter(|caller| sent.user().is_none_or(|login| login == caller.name())))
+        }
+    })
 }

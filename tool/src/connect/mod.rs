@@ -1,7 +1,15 @@
-//! The connectors, one feature each. They use only what any crate could.
+//! The connectors, one feature each. They reach a call only as any crate could.
 
+#[cfg(feature = "catalog")]
+pub mod catalog;
 #[cfg(feature = "cli")]
 pub mod cli;
+#[cfg(feature = "http")]
+pub mod http;
+#[cfg(any(feature = "cli", feature = "http"))]
+mod interrupt;
+#[cfg(feature = "orchestration")]
+pub mod orchestration;
 #[cfg(feature = "runner")]
 mod runner;
 
@@ -9,8 +17,31 @@ mod runner;
 pub use self::runner::Runner;
 
 /// `[{"path", "message"}]`
-#[cfg(feature = "cli")]
+#[cfg(any(feature = "cli", feature = "http"))]
 fn violations(error: &crate::CallError) -> crate::Value {
     let violations = error.violations().iter();
     violations.map(|it| crate::Value::map([("path", &it.path), ("message", &it.message)])).collect()
+}
+
+/// The output of `work`, unless `stop` ends first.
+#[cfg(any(feature = "cli", feature = "http"))]
+async fn unless<T>(stop: impl Future, work: impl Future<Output = T>) -> Option<T> {
+    use std::task::Poll;
+
+    let (mut stop, mut work) = (std::pin::pin!(stop), std::pin::pin!(work));
+    std::future::poll_fn(|cx| match stop.as_mut().poll(cx) {
+        Poll::Ready(_) => Poll::Ready(None),
+        Poll::Pending => work.as_mut().poll(cx).map(Some),
+    })
+    .await
+}
+
+/// Reads the JSON object around a call's arguments. serde alone would take an array for it.
+#[cfg(feature = "orchestration")]
+fn envelope<'a, T: serde::Deserialize<'a>>(bytes: &'a [u8]) -> Result<T, String> {
+    let text = str::from_utf8(bytes).map_err(|why| format!("it is not UTF-8: {why}"))?;
+    if !text.trim_ascii_start().starts_with('{') {
+        return Err("it is not a JSON object".to_owned());
+    }
+    serde_json::from_str(text).map_err(|why| crate::definition::text::shorten(&why.to_string()))
 }

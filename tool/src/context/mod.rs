@@ -78,3 +78,10 @@ impl fmt::Debug for Context {
             .finish_non_exhaustive()
     }
 }
+
+/// 128 random bits, in hexadecimal.
+#[cfg(all(feature = "http", feature = "cli"))]
+pub(crate) fn random_token() -> Result<String> {
+    let random = || getrandom::u64().map_err(|why| why.to_string());
+    Ok(format!("{:016x}{:016x}", random()?, random()?))
+}

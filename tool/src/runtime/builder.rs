@@ -23,8 +23,8 @@ pub struct Builder {
     invokers: Vec<Invoker>,
     locks: Vec<Lock>,
     filters: Vec<Filter>,
-    max_bytes: usize,
-    max_depth: usize,
+    pub(super) max_bytes: usize,
+    pub(super) max_depth: usize,
 }
 
 #[derive(Clone)]
@@ -148,11 +148,9 @@ impl Builder {
             problems.dedup();
             return Err(BuildError { problems });
         }
-        let Self { states, max_bytes, max_depth, .. } = self;
-        let states = Arc::new(states);
-        let registry =
-            Registry { tools, by_name, invokers, subscribers, states, max_bytes, max_depth };
-        Ok(Runtime(Arc::new(registry)))
+        let states = Arc::new(self.states.clone());
+        let registry = Registry { tools, by_name, invokers, subscribers, states, settings: self };
+        Ok(Runtime(Arc::new(Arc::new(registry).into())))
     }
 
     /// `tool` with the locks that are for `invoker`, or with those that are for all.

@@ -14,7 +14,7 @@ use super::event::{Finished, PostInvoke, PreInvoke, Scope};
 use super::normalize::Told;
 use super::plan::{Plan, Tool};
 use super::subscriber::{AnyEvent, EventKind};
-use super::{Call, Outcome, Registry, entities, per_value};
+use super::{Builder, Call, Outcome, Registry, entities, per_value};
 use crate::context::invoker::{Capability, Invoker};
 use crate::context::{CallError, Error, ErrorKind, Result};
 use crate::definition::field::Field;
@@ -102,7 +102,7 @@ impl Call {
 }
 
 /// Turns a panic within `future` into an internal error.
-pub(super) async fn guarded<T>(future: impl Future<Output = Result<T>>) -> Result<T> {
+pub(crate) async fn guarded<T>(future: impl Future<Output = Result<T>>) -> Result<T> {
     let mut future = pin!(future);
     std::future::poll_fn(|cx| poll_guarded(|| future.as_mut().poll(cx))).await
 }
@@ -163,7 +163,7 @@ impl<'a> Sequence<'a> {
     }
 
     fn parse(&self, json: Vec<u8>) -> Result<Document> {
-        let Registry { max_bytes, max_depth, .. } = *self.registry;
+        let Builder { max_bytes, max_depth, .. } = self.registry.settings;
         let refuse = |why: String| Error::invalid("", format_args!("the arguments {why}"));
         if json.len() > max_bytes {
             return Err(refuse(format!("take {} bytes; the limit is {max_bytes}", json.len())));
@@ -202,7 +202,7 @@ impl<'a> Sequence<'a> {
             transforms.iter().all(|it| it.0.invalid_only).then(|| inputs.check(root));
         if !transforms.is_empty() && !findings.as_ref().is_some_and(|found| found.is_clean()) {
             findings = None;
-            let max_depth = self.registry.max_depth;
+            let max_depth = self.registry.settings.max_depth;
             Box::pin(per_value::inputs(self.scope, transforms, inputs, max_depth)).await?;
         }
         let subscribers = self.plan.on(EventKind::PreInvoke);

@@ -15,10 +15,12 @@ pub(crate) mod subscriber;
 
 use std::collections::HashMap;
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, PoisonError, RwLock};
 
 pub use self::builder::{BuildError, Builder};
 pub use self::call::Call;
+#[cfg(feature = "http")]
+pub(crate) use self::execute::guarded;
 pub use self::outcome::Outcome;
 use self::plan::{Plan, Tool};
 pub use self::subscriber::Subscriber;
@@ -51,7 +53,7 @@ use crate::definition::{ToolDefinition, text};
 /// # }
 /// ```
 #[derive(Clone)]
-pub struct Runtime(Arc<Registry>);
+pub struct Runtime(Arc<RwLock<Arc<Registry>>>);
 
 struct Registry {
     /// Sorted by id.
@@ -63,8 +65,8 @@ struct Registry {
     /// In the order that they run in.
     subscribers: Vec<Subscriber>,
     states: Arc<States>,
-    max_bytes: usize,
-    max_depth: usize,
+    /// What it was built from.
+    settings: Builder,
 }
 
 impl Runtime {
@@ -73,9 +75,31 @@ impl Runtime {
         Builder::new()
     }
 
+    /// What this runtime was built from, to build another that differs a little.
+    pub fn to_builder(&self) -> Builder {
+        self.registry().settings.clone()
+    }
+
+    /// Makes this runtime and all its clones become `other`, and so every connector that has one.
+    /// A call that is prepared already ends as it began.
+    pub fn replace(&self, other: &Self) {
+        let new = other.registry();
+        let mut current = self.0.write().unwrap_or_else(PoisonError::into_inner);
+        *current = new;
+    }
+
+    fn registry(&self) -> Arc<Registry> {
+        Arc::clone(&self.0.read().unwrap_or_else(PoisonError::into_inner))
+    }
+
+    /// The [limit](Builder::max_bytes) on a call's arguments, for connectors that read them.
+    pub fn max_bytes(&self) -> usize {
+        self.registry().settings.max_bytes
+    }
+
     /// Prepares a call with no invoker. `tool` is an id or a wire name.
     pub fn call(&self, tool: &str) -> Call {
-        Call::new(Arc::clone(&self.0), tool)
+        Call::new(self.registry(), tool)
     }
 
     /// Prepares a call as an invoker.
@@ -87,12 +111,12 @@ impl Runtime {
 
     /// Every tool's own definition, sorted by id, whoever may use it.
     pub fn tools(&self) -> Vec<ToolDefinition> {
-        self.0.tools.iter().map(|tool| tool.definition.clone()).collect()
+        self.registry().tools.iter().map(|tool| tool.definition.clone()).collect()
     }
 
     /// The declared invokers, the built-in ones first.
     pub fn invokers(&self) -> Vec<Invoker> {
-        self.0.invokers.iter().flatten().cloned().collect()
+        self.registry().invokers.iter().flatten().cloned().collect()
     }
 
     /// The tools that `caller` may use, sorted by id, as `invoker` is told them.
@@ -105,10 +129,11 @@ impl Runtime {
         invoker: impl Into<Option<&str>>,
         caller: &Caller,
     ) -> Result<Vec<ToolDefinition>, CallError> {
-        let view = self.0.view(invoker.into())?;
+        let registry = self.registry();
+        let view = registry.view(invoker.into())?;
         let mut catalog = Vec::new();
-        for tool in self.0.usable(view, caller) {
-            catalog.push(self.0.told(tool, view).await?.definition.clone());
+        for tool in registry.usable(view, caller) {
+            catalog.push(registry.told(tool, view).await?.definition.clone());
         }
         Ok(catalog)
     }
@@ -124,9 +149,10 @@ impl Runtime {
         invoker: impl Into<Option<&str>>,
         caller: &Caller,
     ) -> Result<ToolDefinition, CallError> {
-        let view = self.0.view(invoker.into())?;
-        let tool = self.0.permitted(tool, view, caller)?;
-        Ok(self.0.told(tool, view).await?.definition.clone())
+        let registry = self.registry();
+        let view = registry.view(invoker.into())?;
+        let tool = registry.permitted(tool, view, caller)?;
+        Ok(registry.told(tool, view).await?.definition.clone())
     }
 
     /// The subscribers that apply to a tool and an invoker, in the order that they run in.
@@ -140,9 +166,10 @@ impl Runtime {
         invoker: impl Into<Option<&'a str>>,
         caller: &Caller,
     ) -> Result<Vec<Subscriber>, CallError> {
-        let view = self.0.view(invoker.into())?;
-        let tool = self.0.permitted(tool, view, caller)?;
-        Ok(self.0.plan(tool, view).subscribers.concat())
+        let registry = self.registry();
+        let view = registry.view(invoker.into())?;
+        let tool = registry.permitted(tool, view, caller)?;
+        Ok(registry.plan(tool, view).subscribers.concat())
     }
 }
 
@@ -195,7 +222,8 @@ impl Registry {
 
 impl fmt::Debug for Runtime {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let tools: Vec<_> = self.0.tools.iter().map(|tool| tool.definition.id()).collect();
+        let registry = self.registry();
+        let tools: Vec<_> = registry.tools.iter().map(|tool| tool.definition.id()).collect();
         f.debug_struct("Runtime").field("tools", &tools).finish_non_exhaustive()
     }
 }

@@ -23,6 +23,7 @@ impl ToolDefinition {
             ("permission", self.permission().into()),
             ("inputs", fields(&self.0.inputs)),
             ("outputs", fields(&self.0.outputs)),
+            ("promises_outputs", self.promises_outputs().into()),
         ])
     }
 }

@@ -1,6 +1,7 @@
 use std::collections::HashMap;
 
-use rusqlite::Params;
+use rusqlite::{Params, params};
+use sha2::{Digest, Sha256};
 use tool::{Caller, Context, Entity, Input, Operation, Output};
 
 use crate::db::{Db, id_list};
@@ -22,10 +23,31 @@ pub(crate) enum Role {
     Administrator,
 }
 
+/// Keys are long and random, so a fast hash is enough to keep a stolen database from giving them.
+pub(crate) fn digest(key: &str) -> Vec<u8> {
+    Sha256::digest(key).to_vec()
+}
+
 impl User {
     /// The user with this address, in any case.
     pub fn by_email(db: &Db, email: &str) -> tool::Result<Option<Self>> {
         Ok(Self::select(db, "email = ?", [email])?.pop())
+    }
+
+    /// The user whose key for this invoker's connector is `key`.
+    pub fn by_key(db: &Db, invoker: &str, key: &str) -> tool::Result<Option<Self>> {
+        let holds = "id IN (SELECT user FROM keys WHERE invoker = ? AND digest = ?)";
+        Ok(Self::select(db, holds, params![invoker, digest(key)])?.pop())
+    }
+
+    /// This user as a caller, with the permissions of their role.
+    pub fn caller(&self) -> Caller {
+        let permissions: &[&str] = match self.role {
+            Role::Author => &["write"],
+            Role::Editor => &["write", "edit_any", "publish", "delete", "notify"],
+            Role::Administrator => &["*"],
+        };
+        permissions.iter().copied().fold(Caller::new(&self.login), Caller::grant)
     }
 
     pub(crate) fn select(

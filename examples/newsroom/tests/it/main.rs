@@ -2,4 +2,5 @@
 
 mod cli;
 mod newsroom;
+mod orchestration;
 mod rules;

@@ -1,5 +1,5 @@
-use std::io::Write;
-use std::process::{Command, Stdio};
+use std::io::{BufRead, BufReader, Write};
+use std::process::{Child, Command, Stdio};
 
 use serde_json::Value;
 use tempfile::TempDir;
@@ -52,5 +52,44 @@ impl Newsroom {
         let mut result = self.json(&format!("run {call}"));
         assert_eq!(result["success"], true, "{result}");
         result["outputs"].take()
+    }
+}
+
+/// A running `serve`, which is stopped when this is dropped.
+pub struct Serving {
+    pub child: Child,
+    pub url: String,
+    /// What it said before it listened.
+    pub banner: String,
+}
+
+impl Newsroom {
+    pub fn key(&self, user: u32, connector: &str) -> String {
+        let issued = self
+            .outputs(&format!("issue_key user={user} connector={connector} --grant administer"));
+        issued["key"].as_str().unwrap().to_owned()
+    }
+
+    pub fn serve(&self, arguments: &[&str]) -> Serving {
+        let mut child = self
+            .command()
+            .args(["serve", "--listen", "127.0.0.1:0"])
+            .args(arguments)
+            .spawn()
+            .unwrap();
+        let mut banner = String::new();
+        for line in BufReader::new(child.stderr.take().unwrap()).lines().map(Result::unwrap) {
+            if let Some(url) = line.strip_prefix("listening on ") {
+                return Serving { child, url: url.to_owned(), banner };
+            }
+            banner += &format!("{line}\n");
+        }
+        panic!("serve ended with {}: {banner}", child.wait().unwrap());
+    }
+}
+
+impl Drop for Serving {
+    fn drop(&mut self) {
+        let _ = (self.child.kill(), self.child.wait());
     }
 }

@@ -3,8 +3,8 @@
 use std::io::{self, Read, Write};
 use std::process::ExitCode;
 
-use crate::CallError;
 use crate::definition::text::printable;
+use crate::{CallError, Error};
 
 /// Why a command did not succeed.
 pub(super) enum Failure {
@@ -15,6 +15,10 @@ pub(super) enum Failure {
 }
 
 impl Failure {
+    pub fn missing_feature(feature: &str) -> Self {
+        Self::Usage(format!("this program was built without tool-api's feature `{feature}`"))
+    }
+
     pub fn report(self) -> ExitCode {
         if let Self::Usage(message) | Self::Failed(message) = &self {
             note(&format!("error: {message}"));
@@ -26,6 +30,12 @@ impl Failure {
 impl From<CallError> for Failure {
     fn from(error: CallError) -> Self {
         Self::Failed(error.to_string())
+    }
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        Self::Failed(format!("{error:?}"))
     }
 }
 

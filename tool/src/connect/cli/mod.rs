@@ -12,8 +12,11 @@
 //! The exit code is 0, 1 for a failed call or check, or 2 for bad usage.
 
 mod browse;
+mod catalog;
 mod console;
 mod run;
+#[cfg(feature = "http")]
+mod serve;
 
 use std::process::ExitCode;
 
@@ -24,23 +27,60 @@ use crate::{CallError, Caller, ErrorKind, Runtime, ToolDefinition, invoker};
 
 /// Runs the command that the program's arguments name.
 pub async fn main(runtime: Runtime) -> ExitCode {
-    let matches = match command().try_get_matches() {
-        Ok(matches) => matches,
-        Err(usage) => {
-            let _ = usage.print();
-            return ExitCode::from(if usage.use_stderr() { 2 } else { 0 });
+    Cli::new(runtime).main().await
+}
+
+/// The command line, for a program that has more to say than [`main`] hears.
+#[derive(Debug)]
+#[must_use]
+pub struct Cli {
+    runtime: Runtime,
+    #[cfg(feature = "http")]
+    auth: Option<crate::http::Auth>,
+}
+
+impl Cli {
+    /// The command line of this runtime.
+    pub fn new(runtime: Runtime) -> Self {
+        Self {
+            runtime,
+            #[cfg(feature = "http")]
+            auth: None,
         }
-    };
-    let Some((name, arguments)) = matches.subcommand() else { return ExitCode::from(2) };
-    let result = match Host::new(runtime, &matches, arguments) {
-        Ok(host) => match name {
-            "list" => browse::list(&host).await,
-            "info" => browse::info(&host).await,
-            _ => run::run(&host).await,
-        },
-        Err(failure) => Err(failure),
-    };
-    result.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+    }
+
+    /// Makes `serve` identify callers this way, and not by the secrets in its environment.
+    #[cfg(feature = "http")]
+    pub fn auth(self, auth: crate::http::Auth) -> Self {
+        Self { auth: Some(auth), ..self }
+    }
+
+    /// Runs the command that the program's arguments name.
+    pub async fn main(self) -> ExitCode {
+        match command().try_get_matches() {
+            Ok(matches) => {
+                self.dispatch(&matches).await.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+            }
+            Err(usage) => {
+                let _ = usage.print();
+                ExitCode::from(if usage.use_stderr() { 2 } else { 0 })
+            }
+        }
+    }
+
+    async fn dispatch(self, matches: &ArgMatches) -> Result<(), Failure> {
+        let (name, arguments) = matches.subcommand().expect("a command is required");
+        let host = &Host::new(self.runtime, matches, arguments)?;
+        match name {
+            "list" => browse::list(host).await,
+            "info" => browse::info(host).await,
+            "run" => run::run(host).await,
+            "catalog" => catalog::run(host).await,
+            #[cfg(feature = "http")]
+            "serve" => serve::run(host, self.auth).await,
+            _ => Err(Failure::missing_feature(host.value("feature").unwrap_or_default())),
+        }
+    }
 }
 
 fn command() -> Command {
@@ -50,13 +90,29 @@ fn command() -> Command {
         option("grant", "PERMISSION", "Give the caller a permission, or '*' for all; repeatable")
             .action(ArgAction::Append),
     ];
-    let commands = [browse::list_command(), browse::info_command(), run::command()];
+    let commands = [
+        browse::list_command(),
+        browse::info_command(),
+        run::command(),
+        catalog::command(),
+        #[cfg(feature = "http")]
+        serve::command(),
+        #[cfg(not(feature = "http"))]
+        unbuilt("serve", "orchestration`, or `http` with `mcp"),
+    ];
     Command::new("tool")
         .about("Lists, explains and runs this program's tools")
         .subcommand_required(true)
         .arg_required_else_help(true)
         .args(identity.clone())
         .subcommands(commands.into_iter().map(|command| command.args(identity.clone())))
+}
+
+/// Stands in for a command whose feature is off, so that using it names the feature.
+#[allow(dead_code, reason = "every feature may be on")]
+fn unbuilt(name: &'static str, feature: &'static str) -> Command {
+    let anything = Arg::new("anything").num_args(0..).allow_hyphen_values(true);
+    Command::new(name).hide(true).args([anything, option("feature", "", "").default_value(feature)])
 }
 
 fn option(name: &'static str, value: &'static str, help: &'static str) -> Arg {
@@ -119,6 +175,13 @@ impl<'a> Host<'a> {
         self.value("invoker").unwrap_or(invoker::CLI)
     }
 
+    /// Changes the runtime in place, so that the program's own clones of it follow.
+    #[cfg(feature = "http")]
+    fn rebuild(&self, change: impl FnOnce(crate::Builder) -> crate::Builder) -> crate::Result<()> {
+        self.runtime.replace(&change(self.runtime.to_builder()).build()?);
+        Ok(())
+    }
+
     /// The error's text, with the flag that would help.
     fn explain(&self, tool: &str, error: &CallError) -> String {
         let call = self.runtime.call(tool);
@@ -152,25 +215,5 @@ fn grant(permission: &str) -> String {
         format!("--grant {permission}")
     } else {
         format!("--grant '{}'", permission.replace('\'', r"'\''"))
-    }
-}
-
-/// Waits for Ctrl-C or, on Unix, SIGTERM. A signal that cannot be watched never comes.
-async fn interrupt() {
-    #[cfg(unix)]
-    {
-        use tokio::signal::unix::{SignalKind, signal};
-
-        let kinds = [SignalKind::interrupt(), SignalKind::terminate()];
-        let mut signals: Vec<_> = kinds.into_iter().flat_map(signal).collect();
-        std::future::poll_fn(|cx| {
-            let came = signals.iter_mut().any(|signal| signal.poll_recv(cx).is_ready());
-            if came { std::task::Poll::Ready(()) } else { std::task::Poll::Pending }
-        })
-        .await;
-    }
-    #[cfg(not(unix))]
-    if tokio::signal::ctrl_c().await.is_err() {
-        std::future::pending::<()>().await;
     }
 }

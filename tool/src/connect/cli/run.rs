@@ -1,13 +1,13 @@
 //! `run`
 
 use std::io::{self, IsTerminal};
-use std::pin::pin;
-use std::task::Poll;
 
 use clap::{Arg, Command};
 
 use super::console::{self, Failure, note, print};
 use super::{Host, flag, invoker_option, option};
+use crate::connect::interrupt::interrupt;
+use crate::connect::unless;
 use crate::definition::Shape;
 use crate::invoker::Capability;
 use crate::{Call, CallError, Error, InputDefinition, Outcome, Runner, ToolDefinition, Value};
@@ -47,7 +47,7 @@ pub(super) async fn run(host: &Host<'_>) -> Result<(), Failure> {
         }
     };
     // A write that was interrupted or ran out of time must not be cut in half by our exit.
-    if unless_interrupted(runner.drain()).await.is_none() {
+    if unless(interrupt(), runner.drain()).await.is_none() {
         std::process::exit(130);
     }
     printed
@@ -100,19 +100,10 @@ fn typed(input: &InputDefinition, text: &str) -> Value {
 }
 
 async fn interruptible(runner: &Runner, call: Call) -> Result<Outcome, CallError> {
-    unless_interrupted(runner.run(call)).await.unwrap_or_else(|| {
+    unless(interrupt(), runner.run(call)).await.unwrap_or_else(|| {
         let note = "a write that has begun is left to finish; interrupt again to leave at once";
         Err(CallError::from(Error::cancelled()).note(note))
     })
-}
-
-async fn unless_interrupted<T>(work: impl Future<Output = T>) -> Option<T> {
-    let (mut work, mut interrupt) = (pin!(work), pin!(super::interrupt()));
-    std::future::poll_fn(|cx| match interrupt.as_mut().poll(cx) {
-        Poll::Ready(()) => Poll::Ready(None),
-        Poll::Pending => work.as_mut().poll(cx).map(Some),
-    })
-    .await
 }
 
 /// Asks the person at the terminal. Without one, the answer is no.
@@ -125,7 +116,7 @@ async fn agrees(question: &str) -> bool {
     // Not on tokio's pool, which would keep the program from ending until a line is typed.
     std::thread::spawn(|| sender.send(io::stdin().lines().next()));
     matches!(
-        unless_interrupted(answer).await,
+        unless(interrupt(), answer).await,
         Some(Ok(Some(Ok(line)))) if matches!(line.trim().to_lowercase().as_str(), "y" | "yes")
     )
 }

@@ -1,8 +1,7 @@
 use rusqlite::params;
-use sha2::{Digest, Sha256};
 use tool::{Input, Output, Ref, Reply, State, invoker, tool};
 
-use crate::user::Role;
+use crate::user::{Role, digest};
 use crate::{Db, User};
 
 #[derive(Output)]
@@ -88,7 +87,7 @@ fn issue_key(
     let mut random = [0; 24];
     getrandom::fill(&mut random)?;
     let key = hex::encode(random);
-    let digest = Sha256::digest(&key).to_vec();
+    let digest = digest(&key);
     db.write(|db| {
         Ok(db.execute("REPLACE INTO keys VALUES (?, ?, ?)", params![user.id, invoker, digest])?)
     })?;

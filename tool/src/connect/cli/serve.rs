@@ -1,0 +1,146 @@
+//! `serve`
+
+use std::env::{self, VarError};
+use std::num::NonZeroU32;
+use std::time::Duration;
+
+use axum::Router;
+use clap::{Arg, ArgAction, Command, value_parser};
+use tokio::net::TcpListener;
+
+use super::console::{Failure, note};
+use super::{Host, flag, option};
+use crate::http::{Auth, Server};
+use crate::{Runner, invoker};
+
+/// Each connector's name, which is also its invoker's and its feature's, and whether it is built.
+const CONNECTORS: [(&str, bool); 1] = [(invoker::ORCHESTRATION, cfg!(feature = "orchestration"))];
+
+pub(super) fn command() -> Command {
+    let count =
+        |name, value, help| option(name, value, help).value_parser(value_parser!(NonZeroU32));
+    Command::new("serve")
+        .about("Serve the connectors over HTTP")
+        .arg(
+            Arg::new("CONNECTOR")
+                .num_args(0..)
+                .value_parser(CONNECTORS.map(|(name, _)| name))
+                .help("Only these"),
+        )
+        .args([
+            option("listen", "ADDR", "Where to listen").default_value("127.0.0.1:8080"),
+            flag("no-auth", "Take everyone on this machine for the caller; refused off loopback"),
+            flag("message-only", "Answer a workflow with the bare message, as Drupal does"),
+            option("allow-origin", "ORIGIN", "Let pages from here make requests; repeatable")
+                .action(ArgAction::Append),
+            count("max-body", "BYTES", "The largest request [default: 16777216]"),
+            count("max-depth", "LEVELS", "The deepest nesting [default: 64]"),
+            count("request-timeout", "SECONDS", "The time to send a request [default: 60]"),
+            count("timeout", "SECONDS", "The time for a call [default: 300]"),
+            count("max-calls", "N", "The most calls in flight [default: 500]"),
+            count("rate", "N", "The most requests a minute for each caller [default: no limit]"),
+        ])
+}
+
+pub(super) async fn run(host: &Host<'_>, own_auth: Option<Auth>) -> Result<(), Failure> {
+    let connectors = connectors(host)?;
+    let address = host.value("listen").unwrap_or_default();
+    let cannot_listen = |why| Failure::Failed(format!("cannot listen on {address}: {why}"));
+    let resolved = tokio::net::lookup_host(address).await;
+    let resolved: Vec<_> = resolved
+        .map_err(|why| Failure::Usage(format!("--listen takes HOST:PORT: {why}")))?
+        .collect();
+    if host.is_set("no-auth") && !resolved.iter().all(|address| address.ip().is_loopback()) {
+        return Err(Failure::Usage("--no-auth is refused off loopback".to_owned()));
+    }
+    let listener = TcpListener::bind(&*resolved).await.map_err(cannot_listen)?;
+    let address = listener.local_addr().map_err(cannot_listen)?;
+
+    let is_own_caller = own_auth.is_none() || host.is_set("no-auth");
+    let auth = match own_auth {
+        _ if host.is_set("no-auth") => Auth::disabled(host.caller.clone()),
+        Some(auth) => auth,
+        None => secrets(host, &connectors)?,
+    };
+    let server = configure(host, Server::new(host.runtime.clone(), auth))?
+        .allow_host(&address.ip().to_string());
+    let mut router = Router::new();
+    for connector in connectors {
+        let (path, routes) = routes(host, &server, connector);
+        note(&format!("{connector}: http://{address}{path}"));
+        router = router.merge(routes);
+    }
+    if is_own_caller {
+        host.mention_hidden();
+    }
+    let serving = server.serve(listener, router);
+    note(&format!("listening on http://{address}"));
+    serving.await;
+    Ok(())
+}
+
+fn connectors(host: &Host<'_>) -> Result<Vec<&'static str>, Failure> {
+    let named: Vec<_> = host.values("CONNECTOR").collect();
+    let any_is_built = CONNECTORS.iter().any(|(_, is_built)| *is_built);
+    let mut chosen = Vec::new();
+    for (name, is_built) in CONNECTORS {
+        match (named.contains(&name) || !any_is_built, is_built) {
+            (true, false) => return Err(Failure::missing_feature(name)),
+            (is_named, true) if is_named || named.is_empty() => chosen.push(name),
+            _ => {}
+        }
+    }
+    Ok(chosen)
+}
+
+/// A connector's routes, and the path that its clients are given.
+#[allow(unused_variables, reason = "each connector is optional")]
+fn routes(host: &Host<'_>, server: &Server, connector: &str) -> (&'static str, Router) {
+    match connector {
+        #[cfg(feature = "orchestration")]
+        invoker::ORCHESTRATION => {
+            let connector = crate::orchestration::Orchestration::new(server);
+            ("", connector.message_only(host.is_set("message-only")).router())
+        }
+        _ => ("", Router::new()),
+    }
+}
+
+/// The secrets in the environment, and random ones for the connectors that have none there.
+fn secrets(host: &Host<'_>, connectors: &[&'static str]) -> Result<Auth, Failure> {
+    let mut secrets = Vec::new();
+    for connector in connectors {
+        let variable = format!("TOOL_{}_SECRET", connector.to_uppercase());
+        let secret = match env::var(&variable) {
+            Ok(secret) => secret,
+            Err(VarError::NotUnicode(_)) => {
+                return Err(Failure::Usage(format!("{variable} is not UTF-8")));
+            }
+            Err(VarError::NotPresent) => {
+                let secret = crate::context::random_token()?;
+                note(&format!("{variable} is not set; for this run it is {secret}"));
+                secret
+            }
+        };
+        secrets.push((*connector, secret, host.caller.clone()));
+    }
+    Auth::secrets(secrets).map_err(|why| Failure::Usage(why.to_string()))
+}
+
+fn configure(host: &Host<'_>, mut server: Server) -> Result<Server, Failure> {
+    let count = |name| host.arguments.get_one::<NonZeroU32>(name).copied();
+    let seconds = |name| count(name).map(|seconds| Duration::from_secs(seconds.get().into()));
+    if let Some(bytes) = count("max-body") {
+        host.rebuild(|builder| builder.max_bytes(bytes.get() as usize))?;
+    }
+    if let Some(levels) = count("max-depth") {
+        host.rebuild(|builder| builder.max_depth(levels.get() as usize))?;
+    }
+    let runner = seconds("timeout").into_iter().fold(Runner::new(), Runner::timeout);
+    server = server.with_runner(
+        count("max-calls").map(NonZeroU32::get).into_iter().fold(runner, Runner::max_calls),
+    );
+    server = seconds("request-timeout").into_iter().fold(server, Server::request_timeout);
+    server = count("rate").into_iter().fold(server, Server::rate);
+    Ok(host.values("allow-origin").fold(server, Server::allow_origin))
+}

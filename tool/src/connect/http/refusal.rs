@@ -1,0 +1,65 @@
+use axum::http::{HeaderName, HeaderValue, StatusCode, header};
+use axum::response::{IntoResponse, Response};
+
+use crate::{CallError, ErrorKind, Value};
+
+/// A failure on HTTP: `{"error"}`, with `violations` where there are any.
+#[derive(Debug)]
+pub struct Refusal {
+    status: StatusCode,
+    message: String,
+    violations: Option<Value>,
+    header: Option<Box<(HeaderName, HeaderValue)>>,
+}
+
+impl Refusal {
+    /// A refusal with this status and text.
+    pub fn new(status: StatusCode, message: impl Into<String>) -> Self {
+        Self { status, message: message.into(), violations: None, header: None }
+    }
+
+    pub(super) fn header(self, name: HeaderName, value: HeaderValue) -> Self {
+        Self { header: Some(Box::new((name, value))), ..self }
+    }
+
+    pub(super) fn retry_after(self, seconds: u64) -> Self {
+        self.header(header::RETRY_AFTER, seconds.into())
+    }
+}
+
+impl From<CallError> for Refusal {
+    fn from(error: CallError) -> Self {
+        let is_malformed =
+            !error.tool_ran() && error.violations().iter().any(|it| it.path.is_empty());
+        let status = match error.kind() {
+            ErrorKind::UnknownTool => StatusCode::NOT_FOUND,
+            ErrorKind::Denied => StatusCode::FORBIDDEN,
+            ErrorKind::InvalidInput if is_malformed => StatusCode::BAD_REQUEST,
+            ErrorKind::InvalidInput | ErrorKind::Failed | ErrorKind::Unconfirmed => {
+                StatusCode::UNPROCESSABLE_ENTITY
+            }
+            ErrorKind::TimedOut => StatusCode::GATEWAY_TIMEOUT,
+            ErrorKind::Unavailable | ErrorKind::Cancelled => StatusCode::SERVICE_UNAVAILABLE,
+            ErrorKind::Internal => StatusCode::INTERNAL_SERVER_ERROR,
+        };
+        let violations =
+            (!error.violations().is_empty()).then(|| crate::connect::violations(&error));
+        let refusal = Self { violations, ..Self::new(status, error.to_string()) };
+        // Clients obey the header by themselves, so it must not invite a write to happen twice.
+        if error.kind() == ErrorKind::Unavailable && !error.tool_ran() {
+            refusal.retry_after(1)
+        } else {
+            refusal
+        }
+    }
+}
+
+impl IntoResponse for Refusal {
+    fn into_response(self) -> Response {
+        let violations = self.violations.map(|violations| ("violations", violations));
+        let body = Value::map([("error", self.message.into())].into_iter().chain(violations));
+        let mut response = super::json(self.status, body.to_string());
+        response.headers_mut().extend(self.header.map(|header| *header));
+        response
+    }
+}

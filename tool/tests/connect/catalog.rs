@@ -1,0 +1,114 @@
+use serde_json::{Value, json};
+use tool::catalog::{changes, snapshot};
+
+use crate::fixture::builder;
+
+#[tokio::test]
+async fn each_change_is_found_and_judged() {
+    let runtime =
+        builder().0.only(|tool| ["demo:form", "erase"].contains(&tool.id())).build().unwrap();
+    let text = snapshot(&runtime, "orchestration").await.unwrap();
+    assert!(changes(&runtime, &text).await.unwrap().is_empty());
+    let now: Value = text.parse().unwrap();
+    assert!(
+        changes(&runtime, &now.to_string()).await.unwrap().is_empty(),
+        "the order of keys is no change"
+    );
+
+    // Each case says how the snapshot was.
+    let choices = |values: &[&str]| values.iter().map(|value| json!({"value": value})).collect();
+    let cases: [(&str, Value, &[&str]); 15] = [
+        (
+            "0/inputs/2/name",
+            json!("n"),
+            &[
+                "breaking: tool demo:form: input n was removed",
+                "safe: tool demo:form: input count was added",
+            ],
+        ),
+        (
+            "1/inputs",
+            json!([]),
+            &["breaking: tool erase: input _article, which is required, was added"],
+        ),
+        (
+            "1/inputs/0/required",
+            json!(false),
+            &["breaking: tool erase: input _article: required changed from false to true"],
+        ),
+        (
+            "0/inputs/2/required",
+            json!(true),
+            &["safe: tool demo:form: input count: required changed from true to false"],
+        ),
+        (
+            "0/outputs/2/required",
+            json!(true),
+            &["breaking: tool demo:form: output count: required changed from true to false"],
+        ),
+        (
+            "0/outputs/2/name",
+            json!("n"),
+            &[
+                "breaking: tool demo:form: output n was removed",
+                "safe: tool demo:form: output count was added",
+            ],
+        ),
+        (
+            "0/inputs/2/constraints/max",
+            json!(10),
+            &["breaking: tool demo:form: input count: max changed from 10 to 9"],
+        ),
+        (
+            "0/inputs/2/constraints/min",
+            json!(2),
+            &["safe: tool demo:form: input count: min changed from 2 to 1"],
+        ),
+        (
+            "0/inputs/5/constraints",
+            json!({}),
+            &["breaking: tool demo:form: input day: format changed from null to \"date\""],
+        ),
+        (
+            "0/inputs/6/constraints",
+            json!({}),
+            &["breaking: tool demo:form: input size: it is now limited to choices"],
+        ),
+        (
+            "0/inputs/6/constraints/choices",
+            choices(&["small"]),
+            &["safe: tool demo:form: input size: choice \"extra_large\" was added"],
+        ),
+        (
+            "0/inputs/7/items/constraints/choices",
+            choices(&["small", "extra_large", "tiny"]),
+            &["breaking: tool demo:form: input sizes[]: choice \"tiny\" was removed"],
+        ),
+        (
+            "0/inputs/11/items/fields/0/type",
+            json!("entity:node"),
+            &[
+                "breaking: tool demo:form: input slots[].article: type changed from \"entity:node\" to \"entity:node:article\"",
+            ],
+        ),
+        (
+            "1/permission",
+            json!(null),
+            &["breaking: tool erase: permission changed from null to \"erase\""],
+        ),
+        ("1/id", json!("wipe"), &["breaking: tool wipe was removed", "safe: tool erase was added"]),
+    ];
+    for (place, was, expected) in cases {
+        let mut old = now.clone();
+        *old.pointer_mut(&format!("/tools/{place}")).unwrap() = was;
+        let found = changes(&runtime, &old.to_string()).await.unwrap();
+        assert_eq!(found.iter().map(ToString::to_string).collect::<Vec<_>>(), expected);
+    }
+    assert!(
+        changes(&runtime, "{}")
+            .await
+            .unwrap_err()
+            .to_string()
+            .starts_with("this is not a catalog snapshot")
+    );
+}

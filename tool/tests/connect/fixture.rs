@@ -1,0 +1,143 @@
+//! The tools that every connector is tested with.
+
+use std::collections::HashMap;
+use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
+use std::time::Duration;
+
+use tokio::sync::Semaphore;
+use tool::{
+    Builder, Caller, Context, Entity, Error, Input, Operation, Output, Ref, Runtime, State, tool,
+};
+
+/// Lets a test hold calls open, and count what happened.
+pub struct Control {
+    pub started: Semaphore,
+    pub release: Semaphore,
+    pub writes: AtomicUsize,
+    pub loads: AtomicUsize,
+}
+
+pub type Shared = State<Control>;
+
+pub fn builder() -> (Builder, Shared) {
+    let (started, release) = (Semaphore::new(0), Semaphore::new(0));
+    let control = State::new(Control { started, release, writes: 0.into(), loads: 0.into() });
+    (Runtime::builder().state(control.clone()), control)
+}
+
+pub fn runtime() -> Runtime {
+    builder().0.build().unwrap()
+}
+
+/// Articles 1 to 9999 exist. Only its owner, `ada`, may have number 13.
+#[derive(Clone, Debug)]
+pub struct Article(pub u32);
+
+impl Entity for Article {
+    const TYPE: &'static str = "node";
+    const BUNDLE: Option<&'static str> = Some("article");
+
+    fn id(&self) -> Option<String> {
+        Some(self.0.to_string())
+    }
+
+    async fn load(id: &str, _: &Context) -> tool::Result<Option<Self>> {
+        Ok(id.parse().ok().filter(|id| (1..10_000).contains(id)).map(Self))
+    }
+
+    async fn load_many(ids: &[String], cx: &Context) -> tool::Result<HashMap<String, Self>> {
+        cx.state::<Shared>()?.loads.fetch_add(1, SeqCst);
+        let mut found = HashMap::new();
+        for id in ids {
+            found.extend(Self::load(id, cx).await?.map(|article| (id.clone(), article)));
+        }
+        Ok(found)
+    }
+
+    fn allows(&self, caller: &Caller, _: Operation) -> bool {
+        self.0 != 13 || caller.name() == "ada"
+    }
+}
+
+#[derive(Input, Output)]
+pub enum Size {
+    Small,
+    ExtraLarge,
+}
+
+#[derive(Input, Output)]
+pub struct Slot {
+    /// What fills it.
+    article: Ref<Article>,
+}
+
+/// Defines a tool that gives back its inputs.
+macro_rules! echo {
+    ($(#[$attribute:meta])* fn $name:ident($($(#[$option:meta])* $input:ident: $ty:ty,)*) -> $output:ident) => {
+        #[derive(Output)]
+        struct $output {
+            $(#[doc = "As it was sent."] $input: $ty,)*
+        }
+
+        $(#[$attribute])*
+        async fn $name($(#[doc = "An input."] $(#[$option])* $input: $ty,)*) -> $output {
+            $output { $($input,)* }
+        }
+    };
+}
+
+echo! {
+    /// Has an input of each kind.
+    #[tool(id = "demo:form", label = "a form", operation = "read")]
+    fn form(
+        #[input(default = true)] checked: bool,
+        tristate: Option<bool>,
+        #[input(min = 1, max = 9)] count: Option<u8>,
+        ratio: Option<f64>,
+        #[input(format = "date-time")] at: Option<String>,
+        #[input(format = "date")] day: Option<String>,
+        size: Option<Size>,
+        sizes: Option<Vec<Size>>,
+        clearable: Option<Option<Size>>,
+        #[input(default = ["a"])] words: Vec<String>,
+        article: Option<Ref<Article>>,
+        slots: Option<Vec<Slot>>,
+    ) -> Form
+}
+
+/// Fails as it is told.
+#[tool(operation = "read")]
+async fn fail(
+    /// How.
+    how: &str,
+    /// Never seen.
+    #[input(locked, default = "LOCKED")]
+    _locked: &str,
+) -> tool::Result<()> {
+    match how {
+        "failed" => Err(Error::failed("Out of paper.")),
+        "slow" => std::future::pending().await,
+        _ => panic!("SECRET"),
+    }
+}
+
+/// Blocks its thread until it is released, and then writes.
+#[tool]
+fn hold(control: State<Shared>) {
+    control.started.add_permits(1);
+    while control.release.try_acquire().map(|permit| permit.forget()).is_err() {
+        std::thread::sleep(Duration::from_millis(1));
+    }
+    control.writes.fetch_add(1, SeqCst);
+}
+
+/// Erases an article.
+#[tool(permission = "erase", destructive)]
+async fn erase(
+    /// The article.
+    #[input(raw_ids)]
+    _article: Ref<Article>,
+    control: State<Shared>,
+) {
+    control.writes.fetch_add(1, SeqCst);
+}
