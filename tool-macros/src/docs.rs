@@ -54,10 +54,14 @@ impl Docs {
 
 impl ToTokens for Docs {
     fn to_tokens(&self, tokens: &mut TokenStream) {
-        let parts = &self.parts;
-        match &self.text {
-            Some(text) => text.to_tokens(tokens),
-            None => tokens.extend(quote!(::core::concat!(#(#parts, "\n"),*))),
+        if let Some(text) = &self.text {
+            return text.to_tokens(tokens);
         }
+        // A file's lines lack the space that follows `///`, so the others lose it too.
+        let parts = self.parts.iter().map(|part| match string(part).map(syn::LitStr::value) {
+            Some(line) => line.strip_prefix(' ').unwrap_or(&line).to_token_stream(),
+            None => part.to_token_stream(),
+        });
+        tokens.extend(quote!(::core::concat!(#(#parts, "\n"),*)));
     }
 }

@@ -1,11 +1,12 @@
 //! What `#[tool]` and `#[subscriber]` share: a function whose body is passed through untouched.
 
-use proc_macro2::{TokenStream, TokenTree};
+use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 use syn::parse::{Parse, ParseStream};
 use syn::{Attribute, FnArg, PatType, ReturnType, Safety, Signature, Type, Visibility};
 
 use crate::errors::Errors;
+use crate::types;
 
 pub struct Function {
     pub attrs: Vec<Attribute>,
@@ -36,19 +37,9 @@ pub fn attribute(
     };
     let registration = expand(options, &mut function, &mut errors);
     let Function { attrs, vis, sig, body } = function;
-    quote!(#(#attrs)* #vis #sig #body #registration #errors)
-}
-
-/// Whether any token of `tokens`, at any depth, passes `test`, which also sees the next one.
-pub fn mentions(
-    tokens: TokenStream,
-    test: &dyn Fn(&TokenTree, Option<&TokenTree>) -> bool,
-) -> bool {
-    let tokens: Vec<_> = tokens.into_iter().collect();
-    tokens.iter().enumerate().any(|(at, token)| match token {
-        TokenTree::Group(group) => mentions(group.stream(), test),
-        _ => test(token, tokens.get(at + 1)),
-    })
+    let deprecated = attrs.iter().any(|attr| attr.path().is_ident("deprecated"));
+    let allow = (deprecated && !registration.is_empty()).then(|| quote!(#[allow(deprecated)]));
+    quote!(#(#attrs)* #vis #sig #body #allow #registration #errors)
 }
 
 impl Function {
@@ -63,12 +54,36 @@ impl Function {
         if let ReturnType::Type(_, ty) = &self.sig.output { Some(ty) } else { None }
     }
 
+    /// `ty` as it can be written outside the function, unless it is generic.
+    pub fn outside(&self, ty: &Type) -> Option<TokenStream> {
+        let (ty, generics) = (ty.to_token_stream(), &self.sig.generics);
+        let names = generics.type_params().map(|it| &it.ident);
+        let mut names = names.chain(generics.const_params().map(|it| &it.ident));
+        if types::mentions(ty.clone(), "impl") || names.any(|it| types::mentions(ty.clone(), it)) {
+            return None;
+        }
+        Some(if generics.params.is_empty() { ty } else { types::elide(ty) })
+    }
+
+    /// Whether it stands outside any `impl`, as far as its signature tells. Only then can anything
+    /// be generated beside it.
+    pub fn is_free(&self, role: &str, errors: &mut Errors) -> bool {
+        if let Some(receiver) = self.sig.receiver() {
+            errors.at(receiver, format!("a {role} cannot take `self`; make it a free function, and pass the value as state"));
+        } else if self.types().any(|ty| types::mentions(ty.to_token_stream(), "Self")) {
+            errors.at(
+                &self.sig.ident,
+                format!("a {role} is a free function; move it out of the `impl`"),
+            );
+        } else {
+            return true;
+        }
+        false
+    }
+
     /// Whether the runtime can call the function through a plain pointer.
     pub fn is_callable(&self, role: &str, errors: &mut Errors) -> bool {
         let (sig, before) = (&self.sig, errors.count());
-        if let Some(receiver) = sig.receiver() {
-            errors.at(receiver, format!("a {role} cannot take `self`; make it a free function, and pass the value as state"));
-        }
         if let Safety::Unsafe(keyword) = &sig.safety {
             errors.at(keyword, format!("a {role} cannot be `unsafe`, since no caller could uphold its contract; remove this"));
         }
@@ -76,22 +91,18 @@ impl Function {
             errors.at(
                 &sig.generics,
                 format!(
-                    "a {role} cannot be generic, since it has one definition; write concrete types"
+                    "a {role} has one definition, so it cannot be generic; write concrete types"
                 ),
             );
-        } else if !sig.generics.params.is_empty() {
-            errors.at(
-                &sig.generics,
-                format!("a {role} cannot be generic over lifetimes; leave them out, or write `'_`"),
-            );
         }
-        let is_impl = |token: &TokenTree, _: Option<&TokenTree>| matches!(token, TokenTree::Ident(it) if it == "impl");
-        for ty in self.parameters().map(|parameter| &*parameter.ty).chain(self.return_type()) {
-            if mentions(ty.to_token_stream(), &is_impl) {
-                errors.at(ty, format!("a {role} has one definition, so it cannot use `impl Trait`; write a concrete type"));
-            }
+        for ty in self.types().filter(|ty| types::mentions(ty.to_token_stream(), "impl")) {
+            errors.at(ty, format!("a {role} has one definition, so it cannot use `impl Trait`; write a concrete type"));
         }
         errors.count() == before
+    }
+
+    fn types(&self) -> impl Iterator<Item = &Type> {
+        self.parameters().map(|parameter| &*parameter.ty).chain(self.return_type())
     }
 
     /// The `Step` of calling the function with `arguments` and passing its result to `finish`.
@@ -106,7 +117,8 @@ impl Function {
         if self.sig.asyncness.is_some() {
             quote!(#tool::__private::Step::pending(#call, #finish))
         } else {
-            quote!(#tool::__private::Step::Ready(#finish(#call)))
+            let finished = types::call(finish, &call);
+            quote!(#tool::__private::Step::Ready(#finished))
         }
     }
 }

@@ -3,6 +3,7 @@
 //! Each parses its item into a small model, noting every mistake on the way, and then expands
 //! whatever is sound, so that the compiler's own checks show in the same build.
 
+mod constraints;
 mod derive;
 mod docs;
 mod errors;
@@ -10,9 +11,11 @@ mod field;
 mod function;
 mod names;
 mod options;
+mod pattern;
 mod serde;
 mod subscriber;
 mod tool;
+mod types;
 
 use proc_macro::TokenStream;
 

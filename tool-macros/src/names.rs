@@ -46,7 +46,7 @@ impl Name {
             let text = &self.text;
             errors.at(
                 self,
-                format!("model providers refuse the name `{text}`; `rename` it to {RULE}"),
+                format!("model providers refuse the name `{text}`; `rename` it, using {RULE}"),
             );
         }
     }
@@ -77,7 +77,27 @@ pub fn snake_case(name: &str) -> String {
     snake
 }
 
-/// A rule of serde's `rename_all`, which must give the very names that serde does.
+/// A `rename_all`, and the tokens that gave it.
+#[derive(Clone, Copy)]
+pub struct Rule {
+    pub case: Case,
+    pub span: Span,
+}
+
+impl Rule {
+    /// A field's name under this rule. Hyphens are the rule's mistake, however many fields get one.
+    pub fn rename(self, name: Name, errors: &mut Errors) -> Name {
+        let text = self.case.of_field(&name.text);
+        if text.contains('-') {
+            let message = "model providers refuse a hyphen in a field's name; write `snake_case` or `camelCase`";
+            errors.push(syn::Error::new(self.span, message));
+            return name;
+        }
+        Name { text, ..name }
+    }
+}
+
+/// A case of serde's `rename_all`, which must give the very names that serde does.
 #[derive(Clone, Copy)]
 pub enum Case {
     Lower,
@@ -99,7 +119,7 @@ impl Case {
         ("SCREAMING-KEBAB-CASE", Self::Separated { by: '-', upper: true }),
     ];
 
-    pub fn of_field(self, name: &str) -> String {
+    fn of_field(self, name: &str) -> String {
         let pascal = name.split('_').map(|word| recase_first(word, char::to_ascii_uppercase));
         match self {
             Self::Lower => name.to_owned(),

@@ -55,6 +55,9 @@ pub fn split(tokens: TokenStream, known: &[Example], errors: &mut Errors) -> Vec
             if let Ok(option) = parse_one(&fork, known) {
                 input.advance_to(&fork);
                 options.push(option);
+                if let Some((next, _)) = input.cursor().ident() {
+                    errors.at(next, "put a comma before this option");
+                }
                 continue;
             }
             let mut skipped = Vec::<TokenTree>::new();
@@ -86,7 +89,9 @@ fn parse_one(input: ParseStream<'_>, known: &[Example]) -> syn::Result<Opt> {
     } else {
         Form::Flag
     };
-    if !input.is_empty() && !input.peek(Token![,]) {
+    let lacks_comma =
+        input.cursor().ident().is_some_and(|(next, _)| is_among(&next.to_string(), known));
+    if !input.is_empty() && !input.peek(Token![,]) && !lacks_comma {
         return Err(input.error("expected a comma"));
     }
     let name = key.to_string();
@@ -122,6 +127,11 @@ pub fn parse(
     options
 }
 
+/// Whether one of the options, known or not, has this name.
+pub fn names(tokens: &TokenStream, name: &str) -> bool {
+    tokens.clone().into_iter().any(|token| matches!(token, TokenTree::Ident(it) if it == name))
+}
+
 pub fn is_among(name: &str, known: &[Example]) -> bool {
     known.iter().any(|example| name_of(example) == name)
 }
@@ -154,7 +164,12 @@ pub fn string(expr: &Expr) -> Option<&LitStr> {
 
 impl Opt {
     pub fn malformed<T>(&self, errors: &mut Errors) -> Option<T> {
-        let message = format!("write `{}` like this: `{}`", self.name, self.example);
+        let Self { name, example, .. } = self;
+        let message = if name == example {
+            format!("`{name}` takes no value; write it alone, or leave it out")
+        } else {
+            format!("write `{name}` like this: `{example}`")
+        };
         match &self.form {
             Form::Value(value) => errors.at(value, message),
             _ => errors.at(&self.key, message),

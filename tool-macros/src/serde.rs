@@ -1,13 +1,11 @@
 //! serde's attributes on a derived type. Each is honoured, has no bearing, or is an error: to
 //! ignore a `skip` would publish a secret.
 
-use proc_macro2::TokenStream;
-use quote::quote;
 use syn::{Attribute, ExprPath};
 
 use crate::errors::Errors;
 use crate::field::Family;
-use crate::names::{Case, Name};
+use crate::names::{Case, Name, Rule};
 use crate::options::{self, Example, Form, Opt};
 
 const EXAMPLES: [Example; 6] = [
@@ -33,12 +31,15 @@ pub enum Place {
 #[derive(Default)]
 pub struct Serde {
     pub rename: Option<Name>,
-    pub rename_all: Option<Case>,
-    pub rename_all_fields: Option<Case>,
+    pub rename_all: Option<Rule>,
+    pub rename_all_fields: Option<Rule>,
     pub tag: Option<Name>,
     pub skip: bool,
-    /// The function that gives a field's default.
-    pub default: Option<TokenStream>,
+    /// Refused, but it explains why the field has no description.
+    pub flatten: bool,
+    pub has_default: bool,
+    /// The function that gives the default, unless `Default` does.
+    pub default: Option<ExprPath>,
     pub omit_if: Option<ExprPath>,
 }
 
@@ -57,19 +58,17 @@ impl Serde {
                 ("rename", Place::Field | Place::Variant, _) => {
                     serde.rename = option.string(errors).map(Name::from);
                 }
-                ("rename_all", ..) => serde.rename_all = option.one_of(&Case::ALL, errors),
-                ("rename_all_fields", ..) => {
-                    serde.rename_all_fields = option.one_of(&Case::ALL, errors)
-                }
+                ("rename_all", ..) => serde.rename_all = rule(&option, errors),
+                ("rename_all_fields", ..) => serde.rename_all_fields = rule(&option, errors),
                 ("tag", Place::Enum, _) => serde.tag = option.string(errors).map(Name::from),
                 ("skip", Place::Field, _)
                 | ("skip_deserializing", Place::Field, Input)
                 | ("skip_serializing", Place::Field, Output) => serde.skip = true,
                 ("default", Place::Field, Input) => {
-                    serde.default = match option.form {
-                        Form::Flag => Some(quote!(::core::default::Default::default)),
-                        _ => path(errors).map(|path| quote!(#path)),
-                    };
+                    serde.has_default = true;
+                    if !matches!(option.form, Form::Flag) {
+                        serde.default = path(errors);
+                    }
                 }
                 ("skip_serializing_if", Place::Field, Output) => serde.omit_if = path(errors),
 
@@ -88,16 +87,20 @@ impl Serde {
                 | ("from" | "try_from" | "other", _, Output) => {}
 
                 (name, ..) => {
-                    let (derive, remedy) = (family.name(), remedy(name));
-                    errors.at(
-                        &option.key,
-                        format!("`{derive}` cannot honour `#[serde({name})]`; {remedy}"),
-                    );
+                    serde.flatten |= name == "flatten";
+                    // The same words from both derives, which the compiler then shows once.
+                    let message =
+                        format!("tools cannot honour `#[serde({name})]`; {}", remedy(name, place));
+                    errors.at(&option.key, message);
                 }
             }
         }
         serde
     }
+}
+
+fn rule(option: &Opt, errors: &mut Errors) -> Option<Rule> {
+    Some(Rule { case: option.one_of(&Case::ALL, errors)?, span: option.string(errors)?.span() })
 }
 
 /// Turns `rename(serialize = "a", deserialize = "b")` into the `rename = ".."` for this family.
@@ -110,16 +113,16 @@ fn for_direction(mut option: Opt, family: Family, errors: &mut Errors) -> Option
     Some(option)
 }
 
-fn remedy(name: &str) -> &'static str {
+fn remedy(name: &str, place: Place) -> &'static str {
     match name {
         "flatten" => "remove it and describe the nested map, or copy its fields here",
-        "default" => "put a `default` on each field instead",
+        "default" if place == Place::Struct => "put a `default` on each field instead",
         "alias" => "remove it: a value has one name",
         "untagged" | "content" => "remove it: a variant travels as its fields beside a `type`",
         "transparent" => "write a newtype, such as `struct Id(String);`",
         "with" | "serialize_with" | "deserialize_with" | "from" | "try_from" | "into" => {
             "implement the trait by hand on a newtype instead"
         }
-        _ => "remove it, or derive on a type of its own",
+        _ => "remove it, or give tools a separate type without it",
     }
 }

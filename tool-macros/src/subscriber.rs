@@ -1,13 +1,14 @@
 //! `#[subscriber]`
 
 use proc_macro2::{Ident, Span, TokenStream};
-use quote::{ToTokens, format_ident, quote, quote_spanned};
+use quote::{ToTokens, format_ident, quote};
 use syn::Lit;
 use syn::ext::IdentExt;
 
 use crate::errors::Errors;
 use crate::function::{self, Function, optional};
 use crate::options::{self, Example};
+use crate::types::{self, Qualified};
 
 const OPTIONS: &[Example] = &[
     r#"invoker = "batch""#,
@@ -39,12 +40,13 @@ pub fn expand(options: TokenStream, function: &mut Function, errors: &mut Errors
     let invalid_only = find("invalid_only").is_some_and(|it| it.flag(errors));
     let keeps_shape = find("keeps_shape").is_some_and(|it| it.flag(errors));
 
-    let is_callable = function.is_callable("subscriber", errors);
+    let is_callable =
+        function.is_free("subscriber", errors) & function.is_callable("subscriber", errors);
     let name = &function.sig.ident;
     let parameters: Vec<_> = function.parameters().collect();
     let event = match parameters.as_slice() {
         _ if !is_callable => return TokenStream::new(),
-        [event] => &event.ty,
+        [event] => function.outside(&event.ty).unwrap_or_default(),
         [] => {
             errors.at(
                 name,
@@ -61,20 +63,19 @@ pub fn expand(options: TokenStream, function: &mut Function, errors: &mut Errors
         }
     };
 
-    let as_event = quote!(#event as #tool::__private::Event);
+    let event = Qualified::new(event, tool, quote!(__private::Event<'_, '_>));
     let markers =
         [("data_type", "PerValue"), ("invalid_only", "SeesInvalid"), ("keeps_shape", "Reshapes")];
     let fits = markers.iter().filter_map(|(option, marker)| {
-        let (base, marker) = (
-            quote_spanned!(find(option)?.key.span()=> <#as_event>::Base),
-            format_ident!("{marker}"),
-        );
+        let base = types::placed(tool, &event.item("Base"), find(option)?.key.span());
+        let marker = format_ident!("{marker}");
         Some(quote!(<#base as #tool::__private::#marker>::FITS))
     });
-    let returned = function.return_type().map_or_else(|| quote!(()), ToTokens::to_token_stream);
+    let returned = function.return_type().and_then(|ty| function.outside(ty)).unwrap_or(quote!(()));
     let local = Ident::new("__event", Span::mixed_site());
-    let finish = quote!(<#returned as #tool::__private::Handled>::into_result);
-    let step = function.step(tool, &quote!(<#as_event>::pick(#local)), &finish);
+    let finish = Qualified::new(returned, tool, quote!(__private::Handled)).item("into_result");
+    let (pick, kind) = (event.callee("pick"), event.item("KIND"));
+    let step = function.step(tool, &quote!(#pick(#local)), &finish);
     let name = name.unraw().to_string();
     let fields = quote! {
         name: ::core::concat!(::core::module_path!(), "::", #name),
@@ -86,7 +87,7 @@ pub fn expand(options: TokenStream, function: &mut Function, errors: &mut Errors
         invalid_only: #invalid_only,
         keeps_shape: #keeps_shape,
         fits: &[#(#fits),*],
-        event: <#as_event>::KIND,
+        event: #kind,
         run: |#local| #step,
     };
     function::register(tool, "SUBSCRIBERS", "SubscriberSpec", &fields)

@@ -1,15 +1,16 @@
 //! `#[tool]`
 
-use proc_macro2::{Ident, Span, TokenStream, TokenTree};
-use quote::{ToTokens, format_ident, quote, quote_spanned};
-use syn::{Attribute, FnArg, Lit, Pat, PatType};
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::{ToTokens, format_ident, quote};
+use syn::{Attribute, FnArg, Lit, Pat, PatType, parse_quote};
 
 use crate::docs::{self, Docs};
 use crate::errors::Errors;
-use crate::field::{self, Family, Typed};
+use crate::field::{Family, Typed};
 use crate::function::{self, Function, optional};
 use crate::names::{self, Name};
 use crate::options::{self, Example, Opt};
+use crate::types::{self, Qualified};
 
 const OPTIONS: &[Example] = &[
     r#"id = "prefix:name""#,
@@ -26,29 +27,33 @@ pub fn expand(options: TokenStream, function: &mut Function, errors: &mut Errors
         (name == "description")
             .then(|| "write the description as a doc comment: `/// What this does.`".into())
     };
+    let has_description = options::names(&options, "description");
     let options = options::parse(options, OPTIONS, &hint, errors);
     let tool = &options::crate_path(&options, errors);
     let settings = settings(tool, &options, &function.sig.ident, errors);
 
     let docs = Docs::of(&function.attrs);
-    if docs.lack_description() {
+    if docs.lack_description() && !has_description {
         let message =
             "this tool has no description; start its doc comment with `/// What it does.`";
         errors.at(&function.sig.ident, message);
     }
+    let is_free = function.is_free("tool", errors);
     let is_callable = function.is_callable("tool", errors);
     let mut parameters = Parameters::default();
-    function.parameters().for_each(|parameter| parameters.add(tool, parameter, errors));
+    function.parameters().for_each(|parameter| parameters.add(tool, function, parameter, errors));
     names::check_distinct(&parameters.names, errors);
     let (output, finish) = output(tool, function, &docs, errors);
     strip_attributes(function, errors);
-    if !is_callable {
+    // It would ask for `&State<T>` or `&[T]`, which a tool cannot take.
+    function.attrs.insert(0, parse_quote!(#[allow(clippy::needless_pass_by_value)]));
+    if !is_free {
         return TokenStream::new();
     }
 
     let Parameters { specs, needs, arguments, is_broken, .. } = parameters;
     let (inputs, cx) = locals();
-    let run = match finish.filter(|_| !is_broken) {
+    let run = match finish.filter(|_| is_callable && !is_broken) {
         Some(finish) => {
             let step = function.step(tool, &quote!(#(#arguments),*), &finish);
             quote!(|#inputs, #cx| ::core::result::Result::Ok(#step))
@@ -83,7 +88,7 @@ fn settings(tool: &TokenStream, options: &[Opt], name: &Ident, errors: &mut Erro
             errors.at(
                 id,
                 format!(
-                    "`{}` is no tool id; write `id = \"name\"` or `id = \"prefix:name\"`, in {}",
+                    "`{}` is no tool id; write `id = \"name\"` or `id = \"prefix:name\"`, using {}",
                     id.text,
                     names::RULE
                 ),
@@ -138,26 +143,38 @@ struct Parameters {
 }
 
 impl Parameters {
-    fn add(&mut self, tool: &TokenStream, parameter: &PatType, errors: &mut Errors) {
+    fn add(
+        &mut self,
+        tool: &TokenStream,
+        function: &Function,
+        parameter: &PatType,
+        errors: &mut Errors,
+    ) {
         let PatType { attrs, pat, ty, .. } = parameter;
         let (inputs, cx) = locals();
         // These reach a macro unevaluated, so each use of the parameter gets them too.
         let cfgs: Vec<_> = attrs.iter().filter(|attr| attr.path().is_ident("cfg")).collect();
         let docs = Docs::of(attrs);
+        let outside = function.outside(ty);
         if docs.is_empty() && !attrs.iter().any(|attr| attr.path().is_ident("input")) {
-            self.needs.push(quote!(#(#cfgs)* <#ty as #tool::__private::Inject>::needs));
-            self.arguments.push(quote!(#(#cfgs)* <#ty as #tool::__private::Inject>::inject(#cx)));
+            let Some(ty) = outside else { return };
+            let injected = Qualified::new(ty, tool, quote!(__private::Inject<'_>));
+            let (needs, inject) = (injected.item("needs"), injected.callee("inject"));
+            self.needs.push(quote!(#(#cfgs)* #needs));
+            self.arguments.push(quote!(#(#cfgs)* #inject(#cx)));
             return;
         }
-        if docs.lack_description() {
+        let is_usable = types::is_usable(ty, errors) && outside.is_some();
+        let written =
+            &Qualified::new(outside.unwrap_or_default(), tool, quote!(__private::Argument<'_>));
+        let typed = Typed { tool, family: Family::Input, ty: written.ty.clone(), written };
+        let options = typed.options(attrs, true, errors);
+        if docs.lack_description() && !options.has_description {
             errors.at(
                 pat,
                 "this input has no description; add a doc comment above it: `/// What it is for.`",
             );
         }
-        let as_trait = quote!(#ty as #tool::__private::Argument);
-        let typed = Typed { tool, family: Family::Input, ty: ty.to_token_stream(), as_trait };
-        let options = typed.options(attrs, true, errors);
         let name = options.rename.or_else(|| match &**pat {
             Pat::Ident(binding) => Some(Name::from(&binding.ident)),
             _ => {
@@ -168,17 +185,16 @@ impl Parameters {
                 None
             }
         });
-        let Some(name) = name.filter(|_| field::is_usable(ty, errors)) else {
-            self.is_broken = true;
-            return;
-        };
-        name.check(errors);
-        let (spec, as_trait, text) =
-            (typed.spec(&name.text, &docs, &options.specs), &typed.as_trait, &name.text);
-        self.specs.push(quote!(#(#cfgs)* #spec));
-        self.arguments.push(quote!(#(#cfgs)* <#as_trait>::read(#inputs.field(#text))?));
+        name.iter().for_each(|name| name.check(errors));
+        let text = name.as_ref().map_or("", |name| &name.text);
+        if is_usable {
+            let (spec, read) = (typed.spec(text, &docs, &options.specs), written.callee("read"));
+            self.specs.push(quote!(#(#cfgs)* #spec));
+            self.arguments.push(quote!(#(#cfgs)* #read(#inputs.field(#text))?));
+        }
+        self.is_broken |= !is_usable;
         // Whether conditional names clash is for `build` to see.
-        self.names.extend(cfgs.is_empty().then_some(name));
+        self.names.extend(name.filter(|_| cfgs.is_empty()));
     }
 }
 
@@ -189,37 +205,22 @@ fn output(
     docs: &Docs,
     errors: &mut Errors,
 ) -> (TokenStream, Option<TokenStream>) {
-    let written = function.return_type();
-    let is_usable = written.is_none_or(|ty| field::is_usable(ty, errors));
-    let ty = written.filter(|_| is_usable).map_or_else(|| quote!(()), ToTokens::to_token_stream);
-    let as_trait = quote!(#ty as #tool::__private::Return);
-    let typed = Typed { tool, family: Family::Output, ty: quote!(<#as_trait>::Value), as_trait };
-    let (mut specs, as_trait) =
-        (typed.options(&function.attrs, false, errors).specs, &typed.as_trait);
-    if docs.lack_returns() {
-        // A type that starts and ends where the return type does, so that the error lands on it.
-        let mut spans = ty.clone().into_iter().map(|token| token.span());
-        let start = spans.next().unwrap_or_else(Span::call_site);
-        let (open, base) =
-            (quote_spanned!(start=> <), Ident::new("Base", spans.last().unwrap_or(start)));
-        specs.push(quote!(#tool::__private::Opt::Fits(<#open #as_trait>::#base as #tool::__private::Fields>::FITS)));
+    let ty = match function.return_type() {
+        Some(ty) => function.outside(ty).filter(|_| types::is_usable(ty, errors)),
+        None => Some(quote!(())),
+    };
+    let is_usable = ty.is_some();
+    let written = &Qualified::new(ty.unwrap_or(quote!(())), tool, quote!(__private::Return));
+    let typed = Typed { tool, family: Family::Output, ty: written.item("Value"), written };
+    let mut specs = typed.options(&function.attrs, false, errors).specs;
+    if !is_usable {
+        specs.clear();
+    } else if docs.lack_returns() && function.return_type().is_some() {
+        let base = written.item("Base");
+        specs.push(quote!(#tool::__private::Opt::Fits(<#base as #tool::__private::Fields>::FITS)));
     }
-    let finish = if borrows(ty) { quote!(lend) } else { quote!(keep) };
-    (typed.spec("result", &Docs::of(&[]), &specs), is_usable.then(|| quote!(<#as_trait>::#finish)))
-}
-
-/// Whether the type has a reference or a lifetime.
-fn borrows(ty: TokenStream) -> bool {
-    function::mentions(ty, &|token, next| match (token, next) {
-        (TokenTree::Punct(it), Some(TokenTree::Punct(next))) if it.as_char() == '&' => {
-            next.as_char() != '\''
-        }
-        (TokenTree::Punct(it), Some(TokenTree::Ident(next))) if it.as_char() == '\'' => {
-            next != "static"
-        }
-        (TokenTree::Punct(it), _) => it.as_char() == '&',
-        _ => false,
-    })
+    let finish = if types::borrows(written.ty.clone()) { "lend" } else { "keep" };
+    (typed.spec("result", &Docs::of(&[]), &specs), is_usable.then(|| written.item(finish)))
 }
 
 /// Takes off what only this macro understands, and what Rust allows on no parameter.

@@ -11,24 +11,30 @@ pub fn methods(tool: &TokenStream, body: &Body<'_>) -> TokenStream {
     let mut optional = None;
     let (read, to_value) = match body {
         Body::Struct(fields) => {
-            let (read, arm) = (construct(tool, &value, fields), to_value(tool, None, fields));
+            let (read, arm) = (construct(&value, fields), to_value(tool, None, fields));
             (quote!(#ok(Self #read)), quote!(match self { Self #arm }))
         }
         Body::Newtype(inner) => {
-            let ty = inner.ty;
-            optional = Some(
-                quote!(const OPTIONAL: ::core::primitive::bool = <#ty as #tool::Input>::OPTIONAL;),
-            );
-            (
-                quote!(#ok(Self(<#ty as #tool::Input>::read(#value)?))),
-                quote!(<#ty as #tool::Input>::to_value(&self.0)),
-            )
+            let [is_optional, read, to_value, to_entry] =
+                ["OPTIONAL", "read", "to_value", "to_entry"].map(|name| inner.ty.item(name));
+            let name = Ident::new("__name", Span::mixed_site());
+            optional = Some(quote! {
+                const OPTIONAL: ::core::primitive::bool = #is_optional;
+
+                #[inline]
+                fn to_entry(&self, #name: &::core::primitive::str) -> ::core::option::Option<(::std::string::String, #tool::Value)> {
+                    #to_entry(&self.0, #name)
+                }
+            });
+            (quote!(#ok(Self(#read(#value)?))), quote!(#to_value(&self.0)))
         }
         Body::Enum { tag, variants } => {
             let named =
                 tag.as_ref().map_or_else(|| quote!(#value), |tag| quote!(#value.field(#tag)));
             let read = variants.iter().map(|Variant { ident, name, fields, .. }| {
-                let read = construct(tool, &value, fields);
+                let read = construct(&value, fields);
+                // Not the user's token, or a repeated name would be an unreachable pattern too.
+                let name = &name.text;
                 quote!(#name => #ok(Self::#ident #read))
             });
             let arms = variants.iter().map(|Variant { ident, name, fields, .. }| {
@@ -65,20 +71,24 @@ pub fn methods(tool: &TokenStream, body: &Body<'_>) -> TokenStream {
 }
 
 /// `{ a: read(..)?, .. }`
-fn construct(tool: &TokenStream, value: &Ident, fields: &[Field<'_>]) -> TokenStream {
+fn construct(value: &Ident, fields: &[Field]) -> TokenStream {
     let fields = fields.iter().map(|Field { member, ty, name, spec, filler, .. }| match spec {
-        Some(_) => quote!(#member: <#ty as #tool::Input>::read(#value.field(#name))?),
+        Some(_) => {
+            let read = ty.item("read");
+            quote!(#member: #read(#value.field(#name))?)
+        }
         None => quote!(#member: #filler()),
     });
     quote!({ #(#fields),* })
 }
 
 /// `{ a: __field0, .. } => record(..)`, with the fields that a caller could send.
-fn to_value(tool: &TokenStream, tag: Option<TokenStream>, fields: &[Field<'_>]) -> TokenStream {
-    let is_sent = |field: &&Field<'_>| field.spec.is_some() && !field.locked;
+fn to_value(tool: &TokenStream, tag: Option<TokenStream>, fields: &[Field]) -> TokenStream {
+    let is_sent = |field: &&Field| field.spec.is_some() && !field.locked;
     let pattern = pattern(fields, is_sent);
-    let entries = fields.iter().filter(is_sent).map(
-        |Field { binding, ty, name, .. }| quote!(<#ty as #tool::Input>::to_entry(#binding, #name)),
-    );
+    let entries = fields.iter().filter(is_sent).map(|Field { binding, ty, name, .. }| {
+        let to_entry = ty.item("to_entry");
+        quote!(#to_entry(#binding, #name))
+    });
     quote!(#pattern => #tool::__private::record(&[#tag #(#entries),*]))
 }

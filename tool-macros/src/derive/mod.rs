@@ -4,14 +4,14 @@ mod input;
 mod model;
 mod output;
 
-use proc_macro2::{TokenStream, TokenTree};
-use quote::{ToTokens, format_ident, quote};
+use proc_macro2::TokenStream;
+use quote::{format_ident, quote};
 use syn::{DeriveInput, Generics, parse_quote};
 
 use self::model::{Body, Field, Variant};
 use crate::errors::Errors;
 use crate::field::{self, Family};
-use crate::{function, options};
+use crate::{options, types};
 
 pub fn expand(item: &DeriveInput, family: Family) -> TokenStream {
     let mut errors = Errors::default();
@@ -27,10 +27,7 @@ pub fn expand(item: &DeriveInput, family: Family) -> TokenStream {
     let generics = bounded(&item.generics, &body, &quote!(#tool::#family_trait));
     let (impl_generics, type_generics, where_clause) = generics.split_for_impl();
     let base = match &body {
-        Body::Newtype(inner) => {
-            let ty = inner.ty;
-            quote!(<#ty as #tool::#family_trait>::Base)
-        }
+        Body::Newtype(inner) => inner.ty.item("Base"),
         _ => quote!(Self),
     };
     let methods = match family {
@@ -41,7 +38,6 @@ pub fn expand(item: &DeriveInput, family: Family) -> TokenStream {
     let has_fields = has_fields.then(|| {
         quote! {
             #[automatically_derived]
-            #[diagnostic::do_not_recommend]
             impl #impl_generics #tool::__private::Fields for #name #type_generics #where_clause {}
         }
     });
@@ -72,14 +68,18 @@ pub fn expand(item: &DeriveInput, family: Family) -> TokenStream {
     }
 }
 
-/// Asks the family's trait of each type parameter that a travelling field mentions.
+/// Asks the family's trait of each type parameter that a travelling field mentions, and `Default`
+/// of each generic field that falls back on it.
 fn bounded(generics: &Generics, body: &Body<'_>, family_trait: &TokenStream) -> Generics {
     let mut bounded = generics.clone();
+    let predicates = &mut bounded.make_where_clause().predicates;
     for name in generics.type_params().map(|parameter| &parameter.ident) {
-        let is_it = |token: &TokenTree, _: Option<&TokenTree>| matches!(token, TokenTree::Ident(it) if it == name);
-        let mut fields = body.fields().filter(|field| field.spec.is_some());
-        if fields.any(|field| function::mentions(field.ty.to_token_stream(), &is_it)) {
-            bounded.make_where_clause().predicates.push(parse_quote!(#name: #family_trait));
+        let fields = || body.fields().filter(|field| types::mentions(field.ty.ty.clone(), name));
+        if fields().any(|field| field.spec.is_some()) {
+            predicates.push(parse_quote!(#name: #family_trait));
+        }
+        for ty in fields().filter(|field| field.needs_default).map(|field| &field.ty.ty) {
+            predicates.push(parse_quote!(#ty: ::core::default::Default));
         }
     }
     bounded
@@ -87,7 +87,7 @@ fn bounded(generics: &Generics, body: &Body<'_>, family_trait: &TokenStream) -> 
 
 /// A variant of `BodySpec`.
 fn spec(tool: &TokenStream, body: &Body<'_>) -> TokenStream {
-    let fields = |fields: &[Field<'_>]| {
+    let fields = |fields: &[Field]| {
         let specs = fields.iter().filter_map(|field| field.spec.as_ref());
         quote!(&[#(#specs),*])
     };

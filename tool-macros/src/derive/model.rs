@@ -2,18 +2,19 @@
 
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote};
-use syn::{Data, DataEnum, DeriveInput, ExprPath, Fields, Member, Type};
+use syn::{Data, DataEnum, DeriveInput, ExprPath, Fields, Member};
 
 use crate::docs::Docs;
 use crate::errors::Errors;
 use crate::field::{self, Family, Typed};
-use crate::names::{self, Case, Name};
+use crate::names::{self, Name, Rule};
 use crate::options;
 use crate::serde::{Place, Serde};
+use crate::types::{self, Qualified};
 
 pub enum Body<'a> {
-    Struct(Vec<Field<'a>>),
-    Newtype(Box<Field<'a>>),
+    Struct(Vec<Field>),
+    Newtype(Box<Field>),
     /// Without a tag, it travels as a variant's name.
     Enum {
         tag: Option<Name>,
@@ -27,19 +28,21 @@ pub struct Variant<'a> {
     pub ident: &'a Ident,
     pub name: Name,
     pub docs: Docs,
-    pub fields: Vec<Field<'a>>,
+    pub fields: Vec<Field>,
 }
 
-pub struct Field<'a> {
+pub struct Field {
     pub member: Member,
     /// What a pattern calls it.
     pub binding: Ident,
-    pub ty: &'a Type,
+    pub ty: Qualified,
     pub name: Name,
     /// Its `FieldSpec`; `None` if it is skipped.
     pub spec: Option<TokenStream>,
     /// The function that fills it in if it is skipped.
     pub filler: TokenStream,
+    /// Whether its type must be `Default`.
+    pub needs_default: bool,
     pub locked: bool,
     pub omit_if: Option<ExprPath>,
 }
@@ -48,7 +51,6 @@ struct Parser<'p> {
     tool: &'p TokenStream,
     family: Family,
     errors: &'p mut Errors,
-    is_broken: bool,
 }
 
 impl<'a> Body<'a> {
@@ -58,12 +60,13 @@ impl<'a> Body<'a> {
         family: Family,
         errors: &mut Errors,
     ) -> Self {
-        let mut parser = Parser { tool, family, errors, is_broken: false };
-        let body = match &item.data {
+        let mut parser = Parser { tool, family, errors };
+        match &item.data {
             Data::Struct(data) => match &data.fields {
                 Fields::Unnamed(fields) if fields.unnamed.len() == 1 => {
                     Serde::parse(&item.attrs, Place::Newtype, family, parser.errors);
-                    Self::Newtype(Box::new(parser.field(&fields.unnamed[0], 0, None)))
+                    let inner = parser.field(&fields.unnamed[0], 0, None);
+                    if inner.spec.is_some() { Self::Newtype(Box::new(inner)) } else { Self::Broken }
                 }
                 fields => {
                     let serde = Serde::parse(&item.attrs, Place::Struct, family, parser.errors);
@@ -72,17 +75,16 @@ impl<'a> Body<'a> {
             },
             Data::Enum(data) => parser.variants(item, data),
             Data::Union(data) => {
-                parser.refuse(
+                parser.errors.at(
                     data.union_token,
                     "a union does not know which field it holds; write an enum",
                 );
                 Self::Broken
             }
-        };
-        if parser.is_broken { Self::Broken } else { body }
+        }
     }
 
-    pub fn fields(&self) -> impl Iterator<Item = &Field<'a>> {
+    pub fn fields(&self) -> impl Iterator<Item = &Field> {
         let (own, variants): (&[_], &[_]) = match self {
             Self::Struct(fields) => (fields, &[]),
             Self::Newtype(inner) => (std::slice::from_ref(&**inner), &[]),
@@ -94,7 +96,7 @@ impl<'a> Body<'a> {
 }
 
 /// `{ a: __field0, .. }`, which binds the fields that pass `is_used`.
-pub fn pattern(fields: &[Field<'_>], is_used: fn(&&Field<'_>) -> bool) -> TokenStream {
+pub fn pattern(fields: &[Field], is_used: fn(&&Field) -> bool) -> TokenStream {
     let bindings = fields
         .iter()
         .filter(is_used)
@@ -103,14 +105,10 @@ pub fn pattern(fields: &[Field<'_>], is_used: fn(&&Field<'_>) -> bool) -> TokenS
 }
 
 impl Parser<'_> {
-    fn refuse(&mut self, tokens: impl ToTokens, message: &str) {
-        self.errors.at(tokens, message);
-        self.is_broken = true;
-    }
-
     fn variants<'a>(&mut self, item: &DeriveInput, data: &'a DataEnum) -> Body<'a> {
         if data.variants.is_empty() {
-            self.refuse(&item.ident, "an enum without variants has no value to send; add one");
+            self.errors.at(&item.ident, "an enum without variants has no value to send; add one");
+            return Body::Broken;
         }
         let container = Serde::parse(&item.attrs, Place::Enum, self.family, self.errors);
         let has_fields = data.variants.iter().any(|variant| !variant.fields.is_empty());
@@ -130,11 +128,11 @@ impl Parser<'_> {
                 let Name { text, span } = Name::from(&variant.ident);
                 let text = container
                     .rename_all
-                    .map_or_else(|| names::snake_case(&text), |case| case.of_variant(&text));
+                    .map_or_else(|| names::snake_case(&text), |rule| rule.case.of_variant(&text));
                 Name { text, span }
             });
-            let case = serde.rename_all.or(container.rename_all_fields);
-            let fields = self.fields(&variant.fields, case, tag.as_ref());
+            let rule = serde.rename_all.or(container.rename_all_fields);
+            let fields = self.fields(&variant.fields, rule, tag.as_ref());
             variants.push(Variant {
                 ident: &variant.ident,
                 name,
@@ -146,66 +144,86 @@ impl Parser<'_> {
         Body::Enum { tag, variants }
     }
 
-    fn fields<'a>(
-        &mut self,
-        fields: &'a Fields,
-        case: Option<Case>,
-        tag: Option<&Name>,
-    ) -> Vec<Field<'a>> {
+    fn fields(&mut self, fields: &Fields, rule: Option<Rule>, tag: Option<&Name>) -> Vec<Field> {
         if let Fields::Unnamed(unnamed) = fields {
-            self.refuse(unnamed, "these fields have no names or descriptions; write them as a struct's: `{ name: Type }`");
-            return Vec::new();
+            self.errors.at(unnamed, "these fields have no names or descriptions; write them as a struct's: `{ name: Type }`");
+            return fields.members().map(|member| self.stand_in(member)).collect();
         }
         let fields: Vec<_> =
-            fields.iter().enumerate().map(|(at, field)| self.field(field, at, case)).collect();
+            fields.iter().enumerate().map(|(at, field)| self.field(field, at, rule)).collect();
         let names = fields.iter().filter(|field| field.spec.is_some()).map(|field| &field.name);
         names::check_distinct(tag.into_iter().chain(names), self.errors);
         fields
     }
 
-    fn field<'a>(&mut self, field: &'a syn::Field, at: usize, case: Option<Case>) -> Field<'a> {
+    fn field(&mut self, field: &syn::Field, at: usize, rule: Option<Rule>) -> Field {
         let Self { tool, family, .. } = *self;
         let (ty, family_trait) = (&field.ty, format_ident!("{}", family.name()));
         let place = if field.ident.is_some() { Place::Field } else { Place::Inner };
         let serde = Serde::parse(&field.attrs, place, family, self.errors);
-        let as_trait = quote!(#ty as #tool::#family_trait);
-        let typed = Typed { tool, family, ty: ty.to_token_stream(), as_trait };
+        let written = Qualified::new(ty.to_token_stream(), tool, family_trait.to_token_stream());
+        let typed = Typed { tool, family, ty: ty.to_token_stream(), written: &written };
         let mut options = typed.options(&field.attrs, field.ident.is_some(), self.errors);
-        if let Some(default) = serde.default.as_ref().filter(|_| !options.has_default) {
-            options.specs.push(
-                typed.sample("Default", &quote!(::core::convert::identity::<#ty>(#default()))),
-            );
+        let takes_filler = serde.has_default && !options.has_default;
+        let needs_default =
+            options.needs_default || ((serde.skip || takes_filler) && serde.default.is_none());
+        let filler = serde.default.map_or_else(
+            || quote!(<#ty as ::core::default::Default>::default),
+            ToTokens::into_token_stream,
+        );
+        if takes_filler {
+            let default = quote!(::core::convert::identity::<#ty>(#filler()));
+            options.specs.push(typed.sample("Default", &default));
         }
         options
             .specs
             .extend(serde.omit_if.is_some().then(|| quote!(#tool::__private::Opt::Omissible)));
 
-        let own = field.ident.as_ref().map(Name::from);
-        let mut name = own.unwrap_or(Name { text: String::new(), span: Span::call_site() });
-        name.text = case.map_or(name.text.clone(), |case| case.of_field(&name.text));
-        let name = options.rename.or(serde.rename).unwrap_or(name);
         let docs = Docs::of(&field.attrs);
-        if !serde.skip {
-            self.is_broken |= !field::is_usable(ty, self.errors);
-            if let Some(ident) = &field.ident {
-                name.check(self.errors);
-                if docs.lack_description() {
-                    let role = family.attribute();
-                    self.errors.at(ident, format!("this {role} has no description; add a doc comment above it: `/// What it is.`"));
-                }
+        let mut name = Name { text: String::new(), span: Span::call_site() };
+        if let Some(ident) = field.ident.as_ref().filter(|_| !serde.skip) {
+            name = options.rename.or(serde.rename).unwrap_or_else(|| match rule {
+                Some(rule) => rule.rename(Name::from(ident), self.errors),
+                None => Name::from(ident),
+            });
+            name.check(self.errors);
+            if docs.lack_description() && !options.has_description && !serde.flatten {
+                // The same words from both derives, which the compiler then shows once.
+                self.errors.at(
+                    ident,
+                    "this field has no description; add a doc comment above it: `/// What it is.`",
+                );
             }
         }
+        let member = field.ident.clone().map_or_else(|| at.into(), Member::Named);
+        if !serde.skip && !types::is_usable(ty, self.errors) {
+            return self.stand_in(member);
+        }
         Field {
-            member: field.ident.clone().map_or_else(|| at.into(), Member::Named),
+            member,
             binding: format_ident!("__field{at}", span = Span::mixed_site()),
-            ty,
             spec: (!serde.skip).then(|| typed.spec(&name.text, &docs, &options.specs)),
+            ty: written,
             name,
-            filler: serde
-                .default
-                .unwrap_or_else(|| quote!(<#ty as ::core::default::Default>::default)),
+            filler,
+            needs_default: needs_default && family == Family::Input,
             locked: options.locked,
             omit_if: serde.omit_if,
+        }
+    }
+
+    /// Takes the place of a refused field, so that the compiler still checks the others.
+    fn stand_in(&self, member: Member) -> Field {
+        Field {
+            member,
+            binding: format_ident!("__refused"),
+            ty: Qualified::new(TokenStream::new(), self.tool, TokenStream::new()),
+            name: Name { text: String::new(), span: Span::call_site() },
+            spec: None,
+            filler: quote!((|| ::core::unreachable!())),
+            needs_default: false,
+            locked: false,
+            omit_if: None,
         }
     }
 }

@@ -8,12 +8,13 @@ use super::model::{Body, Field, Variant, pattern};
 pub fn methods(tool: &TokenStream, body: &Body<'_>) -> TokenStream {
     let out = Ident::new("__out", Span::mixed_site());
     let map = Ident::new("__map", Span::mixed_site());
-    let arm = |tag: Option<TokenStream>, fields: &[Field<'_>]| {
-        let is_written = |field: &&Field<'_>| field.spec.is_some();
+    let arm = |tag: Option<TokenStream>, fields: &[Field]| {
+        let is_written = |field: &&Field| field.spec.is_some();
         let pattern = pattern(fields, is_written);
         let entries =
             fields.iter().filter(is_written).map(|Field { binding, ty, name, omit_if, .. }| {
-                let write = quote!(<#ty as #tool::Output>::write_entry(#binding, #name, #map););
+                let write_entry = ty.item("write_entry");
+                let write = quote!(#write_entry(#binding, #name, #map););
                 omit_if
                     .as_ref()
                     .map_or(write.clone(), |omit_if| quote!(if !#omit_if(#binding) { #write }))
@@ -26,8 +27,8 @@ pub fn methods(tool: &TokenStream, body: &Body<'_>) -> TokenStream {
             quote!(match self { Self #arm })
         }
         Body::Newtype(inner) => {
-            let ty = inner.ty;
-            quote!(<#ty as #tool::Output>::write(&self.0, #out);)
+            let write = inner.ty.item("write");
+            quote!(#write(&self.0, #out);)
         }
         Body::Enum { tag, variants } => {
             let arms = variants.iter().map(|Variant { ident, name, fields, .. }| {

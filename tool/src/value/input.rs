@@ -157,6 +157,7 @@ impl fmt::Debug for Reader<'_> {
     label = "not an `Input`",
     note = "add `#[derive(tool::Input)]` to your own type, wrap an entity in `Ref`, and write a struct in place of a tuple",
     note = "types from uuid, url, jiff, chrono and rust_decimal need the feature of that name; any other foreign type needs a newtype",
+    note = "only `&str` can be borrowed; take anything else by value, such as `Vec<T>` for `&[T]`",
     note = "`State<T>` and `&Context` take no doc comment; write a `//` comment instead"
 )]
 #[doc(hidden)]

@@ -2,7 +2,10 @@
 //!
 //! The macros ask them of a type's `Base`, so they hold for aliases and newtypes too.
 
-use std::collections::BTreeMap;
+use std::borrow::Cow;
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::convert::Infallible;
+use std::path::PathBuf;
 
 use super::input::Argument;
 use super::{Document, Input, Output, Ref};
@@ -68,6 +71,12 @@ impl<T: Listed> Listed for Option<T> {
     type Item = T::Item;
 }
 
+// No `Base` is a slice. `<[T] as Listed>::Item` lets the macros name `T` at a place of their choice.
+#[diagnostic::do_not_recommend]
+impl<T> Listed for [T] {
+    type Item = T;
+}
+
 /// A return type whose fields describe the outputs, so that no `# Returns` section has to.
 #[diagnostic::on_unimplemented(
     message = "the output `result` has no description",
@@ -88,7 +97,7 @@ macro_rules! literal {
     ($name:ident: $family:ident, |$value:ident| $json:expr) => {
         #[diagnostic::on_unimplemented(
             message = "a default or example of `{T}` cannot be `{Self}`",
-            label = "write a `{T}` here"
+            label = "write a value of the type `{T}`"
         )]
         #[doc(hidden)]
         pub trait $name<T> {
@@ -110,20 +119,25 @@ macro_rules! literal {
             }
         }
 
+        // The items of `[]`.
         #[diagnostic::do_not_recommend]
-        impl<T, U: $name<T>, const N: usize> $name<Vec<T>> for [U; N] {
+        impl<T> $name<T> for Infallible {
+            fn json(self) -> serde_json::Value {
+                match self {}
+            }
+        }
+
+        literal!(@lists $name: Vec<T>, BTreeSet<T>, HashSet<T>);
+        literal!(@lists $name: Option<Vec<T>>, Option<BTreeSet<T>>, Option<HashSet<T>>);
+    };
+    (@lists $name:ident: $($list:ty),*) => {$(
+        #[diagnostic::do_not_recommend]
+        impl<T, U: $name<T>, const N: usize> $name<$list> for [U; N] {
             fn json(self) -> serde_json::Value {
                 self.into_iter().map(U::json).collect()
             }
         }
-
-        #[diagnostic::do_not_recommend]
-        impl<T, U: $name<T>, const N: usize> $name<Option<Vec<T>>> for [U; N] {
-            fn json(self) -> serde_json::Value {
-                <Self as $name<Vec<T>>>::json(self)
-            }
-        }
-    };
+    )*};
 }
 
 literal!(InputLiteral: Input, |value| value.to_value().to_json());
@@ -160,4 +174,4 @@ macro_rules! text_outputs {
     )*};
 }
 
-text_outputs!(String, Option<String>);
+text_outputs!(String, Option<String>, Cow<'_, str>, Option<Cow<'_, str>>, PathBuf, Option<PathBuf>);
