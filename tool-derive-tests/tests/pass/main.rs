@@ -1,0 +1,67 @@
+//! What must compile, and what it then does. This program has no subscribers of its own.
+
+mod conditional;
+mod constraints;
+mod derives;
+mod descriptions;
+mod generated;
+mod names;
+mod samples;
+mod serde_attributes;
+mod signatures;
+
+use std::pin::pin;
+use std::sync::LazyLock;
+use std::task::{Context, Poll, Waker};
+
+use serde_json::Value;
+use tool::definition::Shape;
+use tool::{CallError, Caller, Input, InputDefinition, Outcome, Runtime, ToolDefinition};
+
+static RUNTIME: LazyLock<Runtime> = LazyLock::new(|| Runtime::builder().build().unwrap());
+
+#[track_caller]
+fn definition(id: &str) -> ToolDefinition {
+    RUNTIME.tools().into_iter().find(|tool| tool.id() == id).expect("no such tool")
+}
+
+fn input_names(id: &str) -> Vec<String> {
+    definition(id).inputs().map(|input| input.name().to_owned()).collect()
+}
+
+#[track_caller]
+fn fields<T: Input>() -> Vec<InputDefinition> {
+    match InputDefinition::new::<T>("value", "A value.").shape() {
+        Shape::Map(fields) => fields,
+        other => panic!("not a map: {other:?}"),
+    }
+}
+
+fn execute(id: &str, arguments: Value) -> Result<Outcome, CallError> {
+    let call = RUNTIME.call(id).json(arguments.to_string());
+    match pin!(call.execute()).poll(&mut Context::from_waker(Waker::noop())) {
+        Poll::Ready(result) => result,
+        Poll::Pending => panic!("nothing here waits"),
+    }
+}
+
+/// The outputs of a call that succeeds.
+#[track_caller]
+fn call(id: &str, arguments: Value) -> Value {
+    serde_json::from_str(execute(id, arguments).unwrap().json()).unwrap()
+}
+
+/// The paths of the inputs that a call is refused for, sorted.
+#[track_caller]
+fn refused(id: &str, arguments: Value) -> Vec<String> {
+    let error = execute(id, arguments).unwrap_err();
+    let mut paths: Vec<_> = error.violations().iter().map(|it| it.path.clone()).collect();
+    paths.sort();
+    paths
+}
+
+#[test]
+fn a_program_needs_no_subscribers() {
+    assert!(RUNTIME.subscribers("match", None, &Caller::anonymous()).unwrap().is_empty());
+    assert!(execute("match", serde_json::json!({"type": {"in": "fn"}})).is_ok());
+}

@@ -1,0 +1,14 @@
+use tool::{Output, tool};
+
+#[derive(Output)]
+struct Desk;
+
+impl Desk {
+    /// Opens.
+    #[tool]
+    fn open() -> Self {
+        Self
+    }
+}
+
+fn main() {}

@@ -1,0 +1,11 @@
+use tool::tool;
+
+/// Counts.
+#[tool]
+fn count(
+    /// The counter.
+    counter: tool::State<u32>,
+) {
+}
+
+fn main() {}

@@ -1,0 +1,7 @@
+use tool::tool;
+
+/// Finds.
+#[tool(operation = "read", destructive)]
+fn find() {}
+
+fn main() {}

@@ -1,0 +1,9 @@
+use tool::tool;
+
+/// Opens.
+#[tool]
+struct Desk;
+
+fn main() {
+    let _ = Desk;
+}

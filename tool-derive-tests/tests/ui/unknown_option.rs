@@ -1,0 +1,22 @@
+use tool::{Input, subscriber, tool};
+
+/// Finds.
+#[tool(permision = "find", operation = "raed")]
+fn find(
+    /// Whom.
+    #[input(max_len = 80, format = "e-mail")]
+    address: String,
+    /// How many.
+    #[input(required, colour = "red")]
+    limit: u8,
+) {
+}
+
+#[subscriber(invokers = "cli")]
+fn watch(_: &tool::event::Finished<'_>) {}
+
+#[derive(Input)]
+#[input(min_length = 1)]
+struct Name(String);
+
+fn main() {}

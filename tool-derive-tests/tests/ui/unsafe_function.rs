@@ -1,0 +1,7 @@
+use tool::tool;
+
+/// Resets.
+#[tool]
+unsafe fn reset() {}
+
+fn main() {}
