@@ -114,7 +114,11 @@ fn argument(
             if float(count).is_some_and(|count| count < 0.0) {
                 return option.malformed(errors);
             }
-            count.to_token_stream()
+            match options::literal(count) {
+                Some(literal) => literal.to_token_stream(),
+                // Keeps our own types out of the error about a constant of another type.
+                None => quote!({ let __count: ::core::primitive::usize = #count; __count }),
+            }
         }
     };
     Some(quote!((#value)))
