@@ -1,3 +1,5 @@
+#![allow(unused_variables)]
+
 use tool::{Output, tool};
 
 type Name = String;
