@@ -29,7 +29,7 @@ fn second(
     #[input(min = LEAST, max = 4)]
     _width: u8,
     /// The code.
-    #[input(pattern = "(?i)^a$")]
+    #[input(pattern = concat!("(?i)", "^a$"))]
     _code: String,
     /// The page, whose mistake is reported once.
     _page: Page,
@@ -41,6 +41,9 @@ fn misspelt(_: &mut PostInvoke<'_>) {}
 
 #[subscriber(invoker = "*", data_type = "strng")]
 fn mistyped(_: &mut InputTransform<'_>) {}
+
+#[subscriber(invoker = "*", data_type = "entity:ntoe")]
+fn of_no_entity(_: &mut InputTransform<'_>) {}
 
 #[test]
 fn every_mistake_is_reported_at_once_with_its_line() {
@@ -59,6 +62,7 @@ fn every_mistake_is_reported_at_once_with_its_line() {
         "subscriber `build_errors::misspelt`: there is no invoker \"mpc\"; did you mean \"mcp\"?",
         "subscriber `build_errors::misspelt`: there is no tool \"a:c\"; did you mean \"a:b\"?",
         "there is no data type \"strng\"; did you mean \"string\"?",
+        "there is no data type \"entity:ntoe\"",
         "lock: there is no input \"page\"; did you mean \"_page\"?",
     ];
     for mistake in expected {

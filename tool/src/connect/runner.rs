@@ -56,16 +56,15 @@ impl Runner {
     ///
     /// As [`Call::execute`], and if the runner is full or the deadline passes.
     pub async fn run(&self, call: Call) -> Result<Outcome, CallError> {
+        let signal = Signal::new();
+        let call = call.signal(signal.clone());
         let Ok(slot) = Arc::clone(&self.slots).try_acquire_owned() else {
-            let message =
-                format!("{} calls are running already; try again shortly", self.max_calls);
-            return Err(Error::unavailable(message).into());
+            signal.turn_away();
+            return Box::pin(call.execute()).await;
         };
         let (timeout, is_async, modifies) = call.tool().map_or((None, true, false), |tool| {
             (tool.timeout(), tool.is_async(), !tool.operation().is_read_only())
         });
-        let signal = Signal::new();
-        let call = call.signal(signal.clone());
         let mut work: Work = Box::pin(async move {
             let _slot = slot;
             call.execute().await

@@ -33,6 +33,12 @@ impl Signal {
         self.raise(ErrorKind::TimedOut);
     }
 
+    /// Says that there is no room for the call, which then ends as
+    /// [`Unavailable`](ErrorKind::Unavailable).
+    pub fn turn_away(&self) {
+        self.raise(ErrorKind::Unavailable);
+    }
+
     /// Whether it was cancelled or timed out.
     pub fn is_raised(&self) -> bool {
         self.reason().is_some()

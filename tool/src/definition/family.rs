@@ -142,9 +142,9 @@ macro_rules! family {
                 self.0.public_default()
             }
 
-            /// Sample values.
+            /// Sample values. Those of a sensitive value are not told.
             pub fn examples(&self) -> &[serde_json::Value] {
-                &self.0.examples
+                self.0.public_examples()
             }
 
             /// The rules that the value must meet.
@@ -298,6 +298,11 @@ impl Field {
     /// The default, unless telling it would give a secret away.
     pub(crate) fn public_default(&self) -> Option<&serde_json::Value> {
         self.default.as_ref().filter(|_| !self.contains(|field| field.sensitive))
+    }
+
+    pub(crate) fn public_examples(&self) -> &[serde_json::Value] {
+        let is_secret = !self.examples.is_empty() && self.contains(|field| field.sensitive);
+        if is_secret { &[] } else { &self.examples }
     }
 
     fn narrow(&mut self, mut choices: Vec<Choice>) {

@@ -85,6 +85,11 @@ impl Record {
         self.open_fields().find(|field| field.name == name)
     }
 
+    pub fn contains_itself(&self) -> bool {
+        let is_this = |field: &Field| field.as_record().is_some_and(|it| std::ptr::eq(it, self));
+        self.open_fields().any(|field| field.contains(is_this))
+    }
+
     /// The name of the field that tells these variants apart.
     pub fn tag(&self) -> &str {
         let first_variant = self.fields().first().and_then(|variant| variant.fields().first());
@@ -144,6 +149,14 @@ impl Field {
         self.nullable |= !self.required;
         self.required = true;
         Arc::new(self)
+    }
+
+    /// A record's fields, or the variants of a tagged one.
+    pub(crate) fn as_record(&self) -> Option<&Record> {
+        match &self.kind {
+            Kind::Record(record) | Kind::Tagged(record) => Some(record),
+            _ => None,
+        }
     }
 
     /// A record's fields; none for any other kind.

@@ -114,10 +114,11 @@ impl Builder {
         let invokers: Vec<_> = self.invokers.iter().cloned().map(Some).collect();
         let invokers = [vec![None], invokers].concat();
 
-        let mut tools = Vec::new();
+        let (mut all, mut tools) = (Vec::new(), Vec::new());
         for spec in TOOLS {
             let (data, returns_struct) = spec.define();
             let definition = ToolDefinition(Arc::new(data));
+            all.push(definition.clone());
             if !self.filters.iter().all(|keep| keep(&definition)) {
                 continue;
             }
@@ -141,7 +142,7 @@ impl Builder {
 
         let mut subscribers: Vec<_> = SUBSCRIBERS.iter().map(Subscriber).collect();
         subscribers.sort_by_key(|it| (Reverse(it.priority()), it.name(), it.location()));
-        problems.extend(self.unknown_names(&subscribers));
+        problems.extend(self.unknown_names(&subscribers, &all));
 
         if !problems.is_empty() {
             problems.sort();
@@ -181,16 +182,15 @@ impl Builder {
         adjusted
     }
 
-    fn unknown_names(&self, subscribers: &[Subscriber]) -> Vec<String> {
-        let tools: Vec<_> = TOOLS.iter().map(|spec| spec.id).collect();
+    fn unknown_names(&self, subscribers: &[Subscriber], tools: &[ToolDefinition]) -> Vec<String> {
         let invokers: Vec<_> = self.invokers.iter().map(Invoker::id).collect();
         let mut problems = Vec::new();
         for subscriber in subscribers {
-            problems.extend(lint::subscriber(*subscriber, &tools, &invokers));
+            problems.extend(lint::subscriber(*subscriber, tools, &invokers));
         }
         for lock in &self.locks {
             let invoker = lock.invoker.as_ref().and_then(|id| lint::undeclared(id, &invokers));
-            let mistakes = lint::unknown("tool", &lock.tool, &tools).into_iter().chain(invoker);
+            let mistakes = lint::unknown_tool(&lock.tool, tools).into_iter().chain(invoker);
             problems.extend(mistakes.map(|mistake| format!("{}: lock: {mistake}", lock.location)));
         }
         problems

@@ -60,7 +60,9 @@ pub(super) async fn load(
         let guessed = sources.iter().filter(|(slot, source)| {
             matches!(source, Source::Sent(_)) && !slot.trusted && !slot.field.raw_ids
         });
-        refuse(guessed.collect(), document, |(slot, _)| not_a_handle(call, view, document, slot))?;
+        refuse(guessed.collect(), tool, document, |(slot, _)| {
+            not_a_handle(call, view, document, slot)
+        })?;
     }
 
     let mut wanted = Vec::<(&Loader, Vec<String>)>::new();
@@ -104,7 +106,7 @@ pub(super) async fn load(
             None => missing.push(entry),
         }
     }
-    refuse(missing, document, |(slot, source)| {
+    refuse(missing, tool, document, |(slot, source)| {
         let noun = entity_type(slot.field).noun();
         match source {
             Source::Sent(_) if !slot.secret => format!(
@@ -120,6 +122,7 @@ type Entry<'a, 'd> = &'a (&'a EntitySlot<'d>, Source);
 
 fn refuse<'a, 'd>(
     entries: Vec<Entry<'a, 'd>>,
+    tool: &ToolDefinition,
     document: &Document,
     message: impl Fn(Entry<'a, 'd>) -> String,
 ) -> Result<()> {
@@ -127,7 +130,7 @@ fn refuse<'a, 'd>(
         return Ok(());
     }
     let violation = |entry: &Entry<'a, 'd>| Violation {
-        path: document.path(entry.0.id),
+        path: document.path(document.trace(entry.0.id, &tool.0.inputs).shown),
         message: message(entry),
     };
     let violations = entries.iter().take(MAX_VIOLATIONS).map(violation).collect();

@@ -22,7 +22,7 @@ use crate::definition::{ToolData, ToolDefinition, text};
 use crate::value::check::EntitySlot;
 use crate::value::document::{ROOT, Token};
 use crate::value::reply::Returned;
-use crate::value::{Document, Reader, Value};
+use crate::value::{Document, Invalid, Reader, Value};
 
 /// How far a call has come.
 const PREPARING: u8 = 0;
@@ -128,6 +128,7 @@ impl<'a> Sequence<'a> {
     async fn run(&self, json: Vec<u8>, inputs: &mut Document) -> Result<Outcome> {
         let Scope { tool: definition, cx } = self.scope;
         let tool = self.permitted()?;
+        self.go_on()?;
         let told = self.plan.told(definition, cx).await?;
         *inputs = self.parse(json)?;
         let slots = self.accept(inputs).await?;
@@ -138,16 +139,15 @@ impl<'a> Sequence<'a> {
         if definition.is_destructive() && must_ask && !self.call.confirmed {
             return Err(unconfirmed(definition, inputs));
         }
-        if let Some(stop) = self.stop() {
-            return Err(stop);
-        }
+        self.go_on()?;
 
         self.stage.store(RUNNING, Relaxed);
         let step = (tool.run)(Reader { document: inputs, id: ROOT }, cx).map_err(|invalid| {
             self.stage.store(PREPARING, Relaxed);
-            Error::invalid(inputs.path(invalid.0.0), invalid.0.1)
+            unreadable(definition, inputs, invalid)
         })?;
         let returned = step.get().await?;
+        self.go_on()?;
         self.stage.store(RETURNED, Relaxed);
         self.deliver(tool, told, returned).await
     }
@@ -271,6 +271,10 @@ impl<'a> Sequence<'a> {
         .await
     }
 
+    fn go_on(&self) -> Result<()> {
+        self.stop().map_or(Ok(()), Err)
+    }
+
     /// The error to end with, if the signal is raised and no write is under way.
     fn stop(&self) -> Option<Error> {
         let reason = self.scope.cx.signal.as_ref()?.reason()?;
@@ -278,6 +282,9 @@ impl<'a> Sequence<'a> {
             self.stage.load(Relaxed) != PREPARING && !self.scope.tool.operation().is_read_only();
         (!writing).then(|| match reason {
             ErrorKind::TimedOut => Error::new(reason, "the call ran out of time"),
+            ErrorKind::Unavailable => {
+                Error::unavailable("too many calls are running; try again shortly")
+            }
             _ => Error::cancelled(),
         })
     }
@@ -292,6 +299,17 @@ impl<'a> Sequence<'a> {
             error
         }
     }
+}
+
+/// The complaint of a hand-written input that could not be tried during validation.
+fn unreadable(tool: &ToolDefinition, inputs: &Document, invalid: Invalid) -> Error {
+    let (id, complaint) = *invalid.0;
+    let trace = inputs.trace(id, &tool.0.inputs);
+    if trace.is_unknown {
+        return format!("the locked input `{}` cannot be read", inputs.path(id)).into();
+    }
+    let complaint = if trace.is_secret { "expected a valid value" } else { &complaint };
+    Error::invalid(inputs.path(trace.shown), complaint)
 }
 
 /// Outputs that break their definition are the program's fault, not the caller's.

@@ -1,11 +1,11 @@
 //! The mistakes in definitions that the compiler cannot see.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
 use super::subscriber::Subscriber;
 use crate::definition::field::{Field, Kind};
-use crate::definition::{ToolData, text};
+use crate::definition::{ToolData, ToolDefinition, text};
 use crate::value::check::objections;
 
 const NAME_RULE: &str = "use up to 64 letters, digits and underscores, not starting with a digit";
@@ -113,7 +113,11 @@ where
 }
 
 /// One line for each name that the subscriber has wrong.
-pub(super) fn subscriber(subscriber: Subscriber, tools: &[&str], invokers: &[&str]) -> Vec<String> {
+pub(super) fn subscriber(
+    subscriber: Subscriber,
+    tools: &[ToolDefinition],
+    invokers: &[&str],
+) -> Vec<String> {
     const DATA_TYPES: [&str; 12] = [
         "string",
         "text",
@@ -133,9 +137,18 @@ pub(super) fn subscriber(subscriber: Subscriber, tools: &[&str], invokers: &[&st
     for id in spec.invokers.iter().filter(|id| **id != "*") {
         mistakes.extend(undeclared(id, invokers));
     }
-    mistakes.extend(spec.tools.iter().filter_map(|id| unknown("tool", id, tools)));
-    if let Some(name) = spec.data_type.filter(|name| !name.starts_with("entity:")) {
-        mistakes.extend(unknown("data type", name, &DATA_TYPES));
+    mistakes.extend(spec.tools.iter().filter_map(|id| unknown_tool(id, tools)));
+    if let Some(name) = spec.data_type.filter(|name| !DATA_TYPES.contains(name)) {
+        let mut known = BTreeSet::from(DATA_TYPES.map(str::to_owned));
+        for root in tools.iter().flat_map(|tool| [&tool.0.inputs, &tool.0.outputs]) {
+            root.walk(&mut |field, _| {
+                if let Kind::Entity(entity) = &field.kind {
+                    known.extend([format!("entity:{}", entity.name), format!("entity:{entity}")]);
+                }
+            });
+        }
+        let known: Vec<_> = known.iter().map(String::as_str).collect();
+        mistakes.extend(unknown("data type", name, &known));
     }
     let line = |mistake| format!("{}: subscriber `{}`: {mistake}", spec.location, spec.name);
     mistakes.into_iter().map(line).collect()
@@ -144,6 +157,10 @@ pub(super) fn subscriber(subscriber: Subscriber, tools: &[&str], invokers: &[&st
 pub(super) fn unknown(what: &str, name: &str, known: &[&str]) -> Option<String> {
     let nearest = || text::suggestion(name, known.iter().copied());
     (!known.contains(&name)).then(|| format!("there is no {what} {name:?}{}", nearest()))
+}
+
+pub(super) fn unknown_tool(id: &str, tools: &[ToolDefinition]) -> Option<String> {
+    unknown("tool", id, &tools.iter().map(ToolDefinition::id).collect::<Vec<_>>())
 }
 
 pub(super) fn undeclared(id: &str, invokers: &[&str]) -> Option<String> {

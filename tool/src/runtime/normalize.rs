@@ -145,7 +145,13 @@ impl<'a> Normalizer<'a> {
             }
             _ => return Ok(Some(Arc::clone(field))),
         };
-        Ok(kind.map(|kind| Arc::new(Field { kind, ..Field::clone(field) })))
+        let mut told = kind.map(|kind| Field { kind, ..Field::clone(field) });
+        let is_removed = |inner: &Field| self.removed.contains(&std::ptr::from_ref(inner).addr());
+        if let Some(told) = told.as_mut().filter(|_| field.contains(is_removed)) {
+            // Samples show what was removed, and a set's items may differ only there.
+            (told.default, told.examples, told.constraints.unique) = (None, Vec::new(), false);
+        }
+        Ok(told.map(Arc::new))
     }
 
     async fn record(

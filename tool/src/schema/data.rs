@@ -8,11 +8,12 @@ impl ToolDefinition {
     /// Each of `inputs` and `outputs` has `name`, `label`, `description`, `type` and `required`,
     /// and where they apply `nullable`, `sensitive`, `default`, `examples` and `constraints`. A
     /// list has `items`. A map has `fields`, or `values` if its keys are free, or `tag` and
-    /// `variants`. A map within itself has `repeats`: how many maps up its definition is.
+    /// `variants`. A map that contains itself is spelt out once in each input or output, with an
+    /// `anchor`; elsewhere it has `repeats`, which names that anchor.
     pub fn to_value(&self) -> Value {
-        let fields = |root: &Field| match &root.kind {
-            Kind::Record(record) => fields(record, &mut Vec::new()),
-            _ => Value::List(Vec::new()),
+        let fields = |root: &Field| {
+            let open = root.fields().iter().filter(|field| !field.locked);
+            open.map(|one| field(one, &one.name, &mut Vec::new())).collect::<Value>()
         };
         Value::map([
             ("id", self.id().into()),
@@ -32,14 +33,10 @@ fn present<const N: usize>(entries: [(&str, Option<Value>); N]) -> Vec<(String, 
     entries.into_iter().filter_map(|(key, value)| Some((key.to_owned(), value?))).collect()
 }
 
-fn fields<'d>(record: &'d Record, enclosing: &mut Vec<&'d Record>) -> Value {
-    record.open_fields().map(|inner| field(inner, enclosing)).collect()
-}
-
-fn field<'d>(field: &'d Field, enclosing: &mut Vec<&'d Record>) -> Value {
+fn field<'d>(field: &'d Field, path: &str, anchors: &mut Vec<(&'d Record, String)>) -> Value {
     let flag = |is_set: bool| is_set.then_some(Value::Bool(true));
     let named = |text: &String| (!field.name.is_empty()).then(|| text.into());
-    let constraints = constraints(&field.constraints);
+    let (constraints, examples) = (constraints(&field.constraints), field.public_examples());
     let mut entries = present([
         ("name", named(&field.name)),
         ("label", named(&field.label)),
@@ -49,27 +46,29 @@ fn field<'d>(field: &'d Field, enclosing: &mut Vec<&'d Record>) -> Value {
         ("nullable", flag(field.nullable)),
         ("sensitive", flag(field.sensitive)),
         ("default", field.public_default().map(Value::from)),
-        ("examples", (!field.examples.is_empty()).then(|| field.examples.iter().collect())),
+        ("examples", (!examples.is_empty()).then(|| examples.iter().collect())),
         ("constraints", (!constraints.is_empty()).then_some(Value::Map(constraints))),
     ]);
     let mut add = |key: &str, value| entries.push((key.to_owned(), value));
     match &field.kind {
-        Kind::List(item) => add("items", self::field(item, enclosing)),
-        Kind::Dictionary(item) => add("values", self::field(item, enclosing)),
+        Kind::List(item) => add("items", self::field(item, path, anchors)),
+        Kind::Dictionary(item) => add("values", self::field(item, path, anchors)),
         Kind::Record(record) | Kind::Tagged(record) => {
-            if let Some(up) =
-                enclosing.iter().rev().position(|outer| std::ptr::eq(*outer, &**record))
-            {
-                add("repeats", (up + 1).into());
-            } else {
-                let is_tagged = matches!(field.kind, Kind::Tagged(_));
-                if is_tagged {
-                    add("tag", record.tag().into());
-                }
-                enclosing.push(record);
-                add(if is_tagged { "variants" } else { "fields" }, fields(record, enclosing));
-                enclosing.pop();
+            if let Some((_, anchor)) = anchors.iter().find(|(it, _)| std::ptr::eq(*it, &**record)) {
+                add("repeats", anchor.into());
+                return Value::Map(entries);
             }
+            if record.contains_itself() {
+                anchors.push((record, path.to_owned()));
+                add("anchor", path.into());
+            }
+            let is_tagged = matches!(field.kind, Kind::Tagged(_));
+            if is_tagged {
+                add("tag", record.tag().into());
+            }
+            let inner = record.open_fields();
+            let inner = inner.map(|it| self::field(it, &format!("{path}.{}", it.name), anchors));
+            add(if is_tagged { "variants" } else { "fields" }, inner.collect());
         }
         _ => {}
     }

@@ -1,7 +1,7 @@
 use std::ptr;
 
 use super::Dialect;
-use crate::definition::field::{Field, Kind, Record};
+use crate::definition::field::{Field, Kind};
 use crate::definition::{Format, Number};
 use crate::value::Value;
 
@@ -98,11 +98,8 @@ impl<'d> Walk<'d> {
 
     /// A `$ref`, if the field's type contains itself.
     fn reference(&mut self, field: &'d Field) -> Option<Keywords> {
-        let record = record_of(field)?;
-        let is_this = |field: &Field| record_of(field).is_some_and(|other| ptr::eq(other, record));
-        if !record.open_fields().any(|field| field.contains(is_this)) {
-            return None;
-        }
+        let record = field.as_record().filter(|record| record.contains_itself())?;
+        let is_this = |field: &Field| field.as_record().is_some_and(|it| ptr::eq(it, record));
         let position = self.recursive.iter().position(|(_, known)| is_this(known));
         let position = position.unwrap_or_else(|| {
             let path = record.rust_type.unwrap_or("Map").split('<').next().unwrap_or_default();
@@ -115,13 +112,6 @@ impl<'d> Walk<'d> {
             self.recursive.len() - 1
         });
         Some(vec![keyword("$ref", format!("#/$defs/{}", self.recursive[position].0))])
-    }
-}
-
-fn record_of(field: &Field) -> Option<&Record> {
-    match &field.kind {
-        Kind::Record(record) | Kind::Tagged(record) => Some(record),
-        _ => None,
     }
 }
 
@@ -162,7 +152,7 @@ fn constraints(field: &Field) -> Keywords {
 
 fn samples(field: &Field) -> Keywords {
     let default = field.public_default().map(|default| keyword("default", default));
-    let examples = (!field.examples.is_empty())
-        .then(|| keyword("examples", field.examples.iter().collect::<Value>()));
+    let examples = Some(field.public_examples()).filter(|examples| !examples.is_empty());
+    let examples = examples.map(|all| keyword("examples", all.iter().collect::<Value>()));
     default.into_iter().chain(examples).collect()
 }

@@ -16,8 +16,8 @@ fn repair(event: &mut InputTransform<'_>) {
     let (definition, value) = (event.definition(), event.value());
     let is_optional = !definition.is_required();
     let repaired = match value.as_str().map(str::trim) {
-        // Free text that breaks a constraint was still meant as text.
-        Some("" | "null") if is_free_text(definition) => None,
+        // Free text of the wrong length was still meant as text.
+        Some("" | "null") if is_free_text(definition) && has_only_lengths(definition) => None,
         Some("") if is_optional => return event.remove(),
         Some("null") if is_optional || definition.is_nullable() => Some(Value::Null),
         Some("" | "null") => None,
@@ -35,9 +35,20 @@ fn is_free_text(definition: &InputDefinition) -> bool {
         && rules.format.is_none_or(|format| format == Format::Text)
 }
 
+fn has_only_lengths(definition: &InputDefinition) -> bool {
+    let rules = definition.constraints();
+    rules.patterns.is_empty() && rules.min_length.or(rules.max_length).is_some()
+}
+
 fn mend(definition: &InputDefinition, value: &Value) -> Option<Value> {
     match (definition.shape(), value) {
-        (Shape::Integer | Shape::Float, Value::String(text)) => {
+        // Not by way of a float, which would round `"1.0000000000000000001"`.
+        (Shape::Integer, Value::String(text)) => {
+            let (whole, zeros) = text.trim().split_once('.').unwrap_or((text, "0"));
+            let is_whole = !zeros.is_empty() && zeros.bytes().all(|digit| digit == b'0');
+            whole.parse().ok().filter(|number| is_whole && matches!(number, Value::Integer(_)))
+        }
+        (Shape::Float, Value::String(text)) => {
             text.trim().parse().ok().filter(|number: &Value| number.as_f64().is_some())
         }
         (Shape::Boolean, Value::String(text)) => match text.trim().to_lowercase().as_str() {
@@ -97,7 +108,7 @@ fn list(value: &Value, unique: bool) -> Option<Value> {
     };
     if unique {
         let mut seen = HashSet::new();
-        items.retain(|item| seen.insert(item.to_json()));
+        items.retain(|item| seen.insert(item.identity()));
     }
     Some(Value::List(items))
 }

@@ -16,6 +16,7 @@ pub(crate) const MAX_VIOLATIONS: usize = 20;
 /// What a check found. It changes nothing, so a document can be checked again after a transform.
 #[derive(Default)]
 pub(crate) struct Findings<'d> {
+    root: Option<&'d Field>,
     problems: Vec<Problem<'d>>,
     unlisted: usize,
     /// Nulls that only say "left out".
@@ -53,7 +54,8 @@ enum Fault {
 
 impl Document {
     pub fn check<'d>(&self, root: &'d Arc<Field>) -> Findings<'d> {
-        let mut checker = Checker { document: self, found: Findings::default() };
+        let found = Findings { root: Some(root), ..Findings::default() };
+        let mut checker = Checker { document: self, found };
         checker.value(ROOT, root, false);
         checker.found
     }
@@ -90,8 +92,13 @@ impl<'d> Findings<'d> {
         self.problems.is_empty()
     }
 
+    /// How much stands between the values so far and their being read.
+    fn pending(&self) -> usize {
+        self.problems.len() + self.unlisted + self.gaps.len() + self.entities.len()
+    }
+
     pub fn violations(&self, document: &Document) -> Vec<Violation> {
-        self.problems.iter().map(|problem| problem.violation(document)).collect()
+        self.problems.iter().map(|problem| problem.violation(document, self.root)).collect()
     }
 
     /// Reports the problems, if any. Otherwise drops the nulls that stand for nothing, fills in
@@ -149,9 +156,9 @@ impl<'d> Checker<'_, 'd> {
     #[inline(never)]
     fn within(&mut self, id: NodeId, field: &'d Arc<Field>, secret: bool) {
         static ANY: LazyLock<Arc<Field>> = LazyLock::new(|| Arc::new(Field::new(Kind::Any)));
-        let document = self.document;
+        let (document, pending) = (self.document, self.found.pending());
         match (&field.kind, document.token(id)) {
-            (_, Token::Null) => {}
+            (_, Token::Null) if field.nullable => return,
             (Kind::Record(_), _) => self.record(id, field, secret),
             (Kind::List(item), _) => self.items(id, item, secret),
             (Kind::Dictionary(item), _) => self.entries(id, item, secret),
@@ -166,6 +173,13 @@ impl<'d> Checker<'_, 'd> {
                 self.found.entities.push(EntitySlot { id, field, secret, trusted: false });
             }
             _ => {}
+        }
+        // A hand-written type cannot read a value whose entities and defaults are not there yet.
+        if field.verify.is_some()
+            && self.found.pending() == pending
+            && let Err(misfit) = document.fit_verified(id, field)
+        {
+            self.report(id, field, Fault::Misfit(misfit), secret);
         }
     }
 
@@ -262,9 +276,10 @@ impl Sent {
 }
 
 impl Problem<'_> {
-    fn violation(&self, document: &Document) -> Violation {
+    fn violation(&self, document: &Document, root: Option<&Field>) -> Violation {
         let Self { id, field, secret, .. } = *self;
-        let mut path = document.path(id);
+        let shown = root.filter(|_| secret).map_or(id, |root| document.trace(id, root).shown);
+        let mut path = document.path(shown);
         let message = match self.fault {
             Fault::Misfit(misfit) => document.explain(id, field, misfit, secret),
             Fault::Missing => {

@@ -20,6 +20,14 @@ pub(crate) struct Span {
     pub len: u32,
 }
 
+impl Span {
+    /// The keys of a list's items, which hold their positions and no text.
+    #[inline]
+    pub fn positions() -> impl Iterator<Item = Self> {
+        (0..).map(|start| Self { start, len: 0 })
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Children {
     pub first: NodeId,
@@ -49,7 +57,7 @@ pub(crate) enum Token {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Node {
     pub token: Token,
-    /// Meaningful in a map only.
+    /// In a list, one of [`Span::positions`].
     pub key: Span,
     pub next: NodeId,
     pub parent: NodeId,
@@ -182,13 +190,18 @@ impl Document {
             Value::Map(_) => Token::Map(Children::NONE),
         };
         match value {
-            Value::List(items) => items.iter().for_each(|item| _ = self.push(id, "", item)),
+            Value::List(items) => {
+                for (position, item) in Span::positions().zip(items) {
+                    let child = self.append(id, position, Token::Null);
+                    self.set(child, item);
+                }
+            }
             Value::Map(entries) => entries.iter().for_each(|(key, v)| _ = self.push(id, key, v)),
             _ => {}
         }
     }
 
-    /// Adds an item to a list or an entry to a map.
+    /// Adds an entry to a map.
     pub fn push(&mut self, parent: NodeId, key: &str, value: &Value) -> NodeId {
         let key = self.keep(key);
         let id = self.append(parent, key, Token::Null);
@@ -243,10 +256,9 @@ impl Document {
     pub fn path(&self, id: NodeId) -> String {
         let mut path = String::new();
         for id in self.ancestry(id).collect::<Vec<_>>().into_iter().rev() {
-            let parent = self.nodes[id as usize].parent;
+            let Node { parent, key, .. } = self.nodes[id as usize];
             if let Token::List(_) = self.token(parent) {
-                let position = self.children(parent).take_while(|(item, _)| *item != id).count();
-                let _ = write!(path, "[{position}]");
+                let _ = write!(path, "[{}]", key.start);
             } else {
                 push_key(&mut path, self.key(id));
             }

@@ -112,6 +112,18 @@ impl Value {
         serde_json::to_value(self).unwrap_or_default()
     }
 
+    /// What a set tells its items apart by: as in JSON Schema, `1.0` is `1`.
+    pub(crate) fn identity(&self) -> serde_json::Value {
+        match self {
+            Self::Float(float) if float.fract() == 0.0 && float.abs() < 1e19 => {
+                Self::Integer(*float as i128).to_json()
+            }
+            Self::List(items) => items.iter().map(Self::identity).collect(),
+            Self::Map(entries) => entries.iter().map(|(key, it)| (key, it.identity())).collect(),
+            other => other.to_json(),
+        }
+    }
+
     /// How many lists and maps lie within one another.
     pub(crate) fn depth(&self) -> usize {
         match self {

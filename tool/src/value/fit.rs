@@ -42,7 +42,7 @@ impl Document {
             (Token::Signed(n), Kind::Integer | Kind::Float) => fit_number(n.into(), rules)?,
             (Token::Float(n), Kind::Float) if n.is_finite() => fit_number(n.into(), rules)?,
             (Token::Bool(_), Kind::Boolean) => {}
-            (Token::Map(_), Kind::Record(_) | Kind::Dictionary(_)) => {}
+            (Token::Map(_), Kind::Record(_) | Kind::Dictionary(_)) => return Ok(()),
             (token, _) => return self.fit_rare(id, token, field),
         }
         if field.verify.is_some() { self.fit_verified(id, field) } else { Ok(()) }
@@ -80,7 +80,7 @@ impl Document {
                     return Ok(());
                 }
                 let mut seen = HashSet::new();
-                let mut is_new = |id| seen.insert(self.value(id).to_json());
+                let mut is_new = |id| seen.insert(self.value(id).identity());
                 require(self.children(id).all(|(id, _)| is_new(id)), Misfit::Duplicate)
             }
             (Kind::Tagged(variants), Token::Map(_)) => {
@@ -90,7 +90,7 @@ impl Document {
         }
     }
 
-    fn fit_verified(&self, id: NodeId, field: &Field) -> Result<(), Misfit> {
+    pub fn fit_verified(&self, id: NodeId, field: &Field) -> Result<(), Misfit> {
         require(self.complaint(id, field).is_none(), Misfit::Unreadable)
     }
 

@@ -58,12 +58,8 @@ pub trait Input: Sized {
 
     #[doc(hidden)]
     fn describe() -> Field {
-        let mut field = <Self::Base as Input>::describe();
-        // Anything larger may hold entities and defaults, which are not there yet in validation.
-        if matches!(field.kind, Kind::Boolean | Kind::Integer | Kind::Float | Kind::String) {
-            field.verify = Some(const { &Verify(|value| Self::read(value).map(drop)) });
-        }
-        field
+        let verify = const { &Verify(|value| Self::read(value).map(drop)) };
+        Field { verify: Some(verify), ..<Self::Base as Input>::describe() }
     }
 
     #[doc(hidden)]

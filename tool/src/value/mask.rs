@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::Value;
-use super::document::{Document, NodeId, Token};
+use super::document::{Document, NodeId, ROOT, Token};
 use crate::definition::field::{Field, Kind};
 
 const MASK: &str = "[sensitive]";
@@ -38,4 +38,38 @@ impl Document {
         }
         value
     }
+}
+
+/// What may be told of a value's place.
+pub(crate) struct Trace {
+    /// The value, or else the sensitive map whose keys would be in its path.
+    pub shown: NodeId,
+    /// Whether it is, holds or lies within something sensitive.
+    pub is_secret: bool,
+    /// Whether it lies within a locked input, or one that is not defined.
+    pub is_unknown: bool,
+}
+
+impl Document {
+    pub fn trace(&self, id: NodeId, root: &Field) -> Trace {
+        let mut trace = Trace { shown: ROOT, is_secret: root.sensitive, is_unknown: false };
+        let mut field = root;
+        for step in self.ancestry(id).collect::<Vec<_>>().into_iter().rev() {
+            let mut inner = None;
+            self.defined_children(trace.shown, field, &mut |child, field| {
+                inner = inner.or((child == step).then_some(field));
+            });
+            let Some(inner) = inner.filter(|_| !trace.is_secret || !is_keyed(field)) else {
+                trace.is_unknown = !trace.is_secret && !matches!(field.kind, Kind::Any);
+                return Trace { shown: if trace.is_secret { trace.shown } else { id }, ..trace };
+            };
+            (trace.shown, field) = (step, inner);
+            trace.is_secret |= field.sensitive;
+        }
+        Trace { is_secret: trace.is_secret || field.contains(|field| field.sensitive), ..trace }
+    }
+}
+
+fn is_keyed(field: &Field) -> bool {
+    matches!(field.kind, Kind::Dictionary(_))
 }

@@ -1,8 +1,8 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::Value;
 use super::document::{Children, Document, NodeId, ROOT, Span, Token};
+use super::{MAX_DEPTH, Value};
 use crate::definition::OutputDefinition;
 use crate::definition::field::Field;
 
@@ -60,6 +60,8 @@ pub struct Writer<'a> {
     pub(super) document: &'a mut Document,
     parent: NodeId,
     key: Span,
+    /// How many lists and maps lie around it.
+    depth: u8,
 }
 
 impl<'a> Writer<'a> {
@@ -68,7 +70,19 @@ impl<'a> Writer<'a> {
         self.document.append(self.parent, self.key, token);
     }
 
+    /// Opens a list or a map. Past the limit it unwinds, as nothing else can stop a recursive
+    /// `write` before the stack overflows and takes the whole process along.
+    #[inline]
+    fn open(&mut self, token: Token) -> (NodeId, u8) {
+        assert!(usize::from(self.depth) < MAX_DEPTH, "the output is nested too deep");
+        (self.document.append(self.parent, self.key, token), self.depth + 1)
+    }
+
     pub(super) fn value(self, value: &Value) {
+        assert!(
+            usize::from(self.depth) + value.depth() <= MAX_DEPTH,
+            "the output is nested too deep"
+        );
         let id = self.document.append(self.parent, self.key, Token::Null);
         self.document.set(id, value);
     }
@@ -80,18 +94,18 @@ impl<'a> Writer<'a> {
         self.put(Token::Text(span));
     }
 
-    pub(super) fn list<'t, T: Output + 't>(self, items: impl IntoIterator<Item = &'t T>) {
-        let parent = self.document.append(self.parent, self.key, Token::List(Children::NONE));
-        for item in items {
-            item.write(Writer { document: self.document, parent, key: Span::default() });
+    pub(super) fn list<'t, T: Output + 't>(mut self, items: impl IntoIterator<Item = &'t T>) {
+        let (parent, depth) = self.open(Token::List(Children::NONE));
+        for (key, item) in Span::positions().zip(items) {
+            item.write(Writer { document: self.document, parent, key, depth });
         }
     }
 
     #[doc(hidden)]
     #[inline]
-    pub fn map(self) -> Entries<'a> {
-        let id = self.document.append(self.parent, self.key, Token::Map(Children::NONE));
-        Entries { document: self.document, id }
+    pub fn map(mut self) -> Entries<'a> {
+        let (id, depth) = self.open(Token::Map(Children::NONE));
+        Entries { document: self.document, id, depth }
     }
 }
 
@@ -106,13 +120,14 @@ impl fmt::Debug for Writer<'_> {
 pub struct Entries<'a> {
     document: &'a mut Document,
     id: NodeId,
+    depth: u8,
 }
 
 impl Entries<'_> {
     #[inline]
     pub fn entry(&mut self, name: &str) -> Writer<'_> {
         let key = self.document.keep(name);
-        Writer { document: self.document, parent: self.id, key }
+        Writer { document: self.document, parent: self.id, key, depth: self.depth }
     }
 }
 
@@ -126,7 +141,7 @@ impl Document {
     }
 
     pub fn root_entries(&mut self) -> Entries<'_> {
-        Entries { document: self, id: ROOT }
+        Entries { document: self, id: ROOT, depth: 1 }
     }
 
     /// Makes the entries of the root's only entry the root's own.

@@ -126,8 +126,12 @@ impl<'s> Visitor<'s> for Place<'_, 's> {
     }
 
     fn visit_seq<A: SeqAccess<'s>>(mut self, mut items: A) -> Result<(), A::Error> {
-        let (parent, key) = (self.open(Token::List(Children::NONE))?, Span::default());
-        while items.next_element_seed(Place { parser: self.parser, parent, key })?.is_some() {}
+        let parent = self.open(Token::List(Children::NONE))?;
+        for key in Span::positions() {
+            if items.next_element_seed(Place { parser: self.parser, parent, key })?.is_none() {
+                break;
+            }
+        }
         self.parser.depth -= 1;
         Ok(())
     }

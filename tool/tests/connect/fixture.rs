@@ -80,6 +80,7 @@ macro_rules! echo {
         }
 
         $(#[$attribute])*
+        #[expect(clippy::too_many_arguments, reason = "each is an input")]
         async fn $name($(#[doc = "An input."] $(#[$option])* $input: $ty,)*) -> $output {
             $output { $($input,)* }
         }

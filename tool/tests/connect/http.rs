@@ -140,14 +140,14 @@ async fn slow_tools_delay_no_other_until_the_server_is_full_and_finish_when_it_s
         server(builder.build().unwrap()).with_runner(Runner::new().max_calls(2)),
     )
     .await;
-    let hold = async || {
-        let held = tokio::spawn(send(site.execute("hold", json!({}))));
-        control.started.acquire().await.unwrap().forget();
-        held
-    };
-    let answered = hold().await;
+    let hold = || tokio::spawn(send(site.execute("hold", json!({}))));
+    let started = async || control.started.acquire().await.unwrap().forget();
+    let answered = hold();
+    started().await;
     assert_eq!(send(site.execute("demo:form", json!({}))).await.0, 200);
-    hold().await.abort();
+    let abandoned = hold();
+    started().await;
+    abandoned.abort();
     let busy = site.execute("demo:form", json!({})).send().await.unwrap();
     assert!(busy.status() == 503 && busy.headers()["retry-after"] == "1");
 

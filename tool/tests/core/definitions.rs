@@ -81,7 +81,9 @@ async fn a_definition_reads_as_data() {
         matches!(tool.input("_book").unwrap().shape(), Shape::Map(fields) if fields.len() == 2)
     );
     assert_eq!(tool.outputs().next().unwrap().description(), "How many sheets it took.");
-    assert_eq!(tool.to_value()["inputs"][0]["fields"][1]["items"]["repeats"].as_u64(), Some(1));
+    let tree = &tool.to_value()["inputs"][0];
+    assert_eq!(tree["fields"][1]["items"]["repeats"], tree["name"]);
+    assert_eq!(tree["anchor"], tree["name"]);
 }
 
 #[tokio::test]

@@ -3,6 +3,7 @@
 
 mod arguments;
 mod definitions;
+mod edges;
 mod entities;
 mod events;
 mod failures;

@@ -12,7 +12,7 @@ struct Colleague {
     login: String,
     /// Their name.
     name: String,
-    /// Their address.
+    /// Their address at work.
     #[output(format = "email")]
     email: String,
     /// What they are here to do.

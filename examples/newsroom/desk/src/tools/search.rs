@@ -1,5 +1,5 @@
 use rusqlite::params;
-use tool::{Context, Output, Ref, State, tool};
+use tool::{Context, Error, Output, Ref, State, tool};
 
 use crate::node::{Bundle, NODES, VISIBLE};
 use crate::{Db, Node, User};
@@ -52,9 +52,13 @@ pub(super) fn search_nodes(
     cx: &Context,
 ) -> tool::Result<Found> {
     // Each word is quoted, so that none is read as FTS5's own syntax.
-    let words = words.unwrap_or_default().split(|char: char| !char.is_alphanumeric());
+    let asked = words.unwrap_or_default().trim();
+    let words = asked.split(|char: char| !char.is_alphanumeric());
     let words: Vec<_> =
         words.filter(|word| !word.is_empty()).map(|word| format!("\"{word}\"")).collect();
+    if words.is_empty() && !asked.is_empty() {
+        return Err(Error::invalid("words", "expected at least one word"));
+    }
     let matching = format!(
         "{VISIBLE}
          AND (?3 = '' OR nodes.id IN (SELECT rowid FROM words WHERE words MATCH ?3))
@@ -64,7 +68,7 @@ pub(super) fn search_nodes(
     );
     let (caller, words) = (cx.caller(), words.join(" "));
     let (author, bundle) = (author.map(|user| user.id), bundle.map(Bundle::as_str));
-    let tag = tag.filter(|tag| !tag.is_empty());
+    let tag = tag.map(|tag| tag.trim().to_lowercase()).filter(|tag| !tag.is_empty());
     let parameters = params![caller.name(), caller.has("edit_any"), words, author, tag, bundle];
 
     let total =
