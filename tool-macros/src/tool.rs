@@ -19,6 +19,7 @@ const OPTIONS: &[Example] = &[
     "destructive",
     r#"permission = "publish""#,
     r#"timeout = "30s""#,
+    "capability = Capability::Reduction",
     options::CRATE,
 ];
 
@@ -109,8 +110,10 @@ fn settings(tool: &TokenStream, options: &[Opt], name: &Ident, errors: &mut Erro
     let label = optional(find("label").and_then(|label| label.text(errors)));
     let permission = optional(find("permission").and_then(|permission| permission.text(errors)));
     let timeout = optional(find("timeout").and_then(|timeout| duration(timeout, errors)));
+    let capability = optional(find("capability").and_then(|it| it.constant(|_| false, errors)));
     quote! {
         id: #id,
+        capability: #capability,
         label: #label,
         operation: #tool::Operation::#operation,
         destructive: #destructive,

@@ -75,6 +75,9 @@
 //! |---|---|
 //! | `cli` | `tool::cli::main`, which makes any binary a tool host |
 //! | `orchestration` | `tool::orchestration`, for workflow platforms such as Activepieces |
+//! | `agent` | `tool::agent`: tool calling for OpenAI, Anthropic and Gemini |
+//! | `store` | `tool::store`, and with it handles and reduction; `agent` and `mcp` bring it |
+//! | `redis` | `tool::store::Redis`, which replicas share |
 //! | `http` | `tool::http`: the authentication and limits that connectors on HTTP share |
 //! | `catalog` | `tool::catalog`, which finds the changes that would break a saved flow |
 //! | `runner` | `tool::Runner`: deadlines and a bound on calls, for a connector of your own |
@@ -104,6 +107,8 @@ mod connect;
 
 #[cfg(feature = "runner")]
 pub use crate::connect::Runner;
+#[cfg(feature = "agent")]
+pub use crate::connect::agent;
 #[cfg(feature = "catalog")]
 pub use crate::connect::catalog;
 #[cfg(feature = "cli")]
@@ -113,13 +118,15 @@ pub use crate::connect::http;
 #[cfg(feature = "orchestration")]
 pub use crate::connect::orchestration;
 pub use crate::context::invoker::{self, Invoker};
+#[cfg(feature = "store")]
+pub use crate::context::store;
 pub use crate::context::{
-    CallError, Caller, Context, Error, ErrorKind, Result, Signal, State, Violation,
+    CallError, Caller, Context, Error, ErrorKind, Progress, Result, Signal, State, Violation,
 };
 pub use crate::definition::{InputDefinition, Operation, OutputDefinition, ToolDefinition};
 pub use crate::macros::{Input, Output, subscriber, tool};
 pub use crate::runtime::{BuildError, Builder, Call, Outcome, Runtime, event};
-pub use crate::value::{Entity, Input, Output, Ref, Reply, Value};
+pub use crate::value::{Entity, Input, Media, Output, Ref, Reply, Value};
 
 /// What the macros' output refers to. Not public API.
 #[doc(hidden)]

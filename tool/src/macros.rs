@@ -43,6 +43,7 @@
 /// | `destructive` | Hard to undo, so that some invokers ask first. | |
 /// | `permission = ".."` | What a [`Caller`](crate::Caller) needs to see and call it. | anyone may |
 /// | `timeout = "30s"` | Its deadline under a connector: `ms`, `s`, `m` or `h`, or a constant `Duration`. | the connector's |
+/// | `capability = ..` | Makes it part of a [`Capability`](crate::invoker::Capability), as `read_more` is: it exists for the invokers that have that, whatever [`only`](crate::Builder::only) says, and for no others. | all invokers have it |
 /// | `crate = path` | Where this crate is, if it was renamed. | `::tool` |
 ///
 /// # Description
@@ -107,7 +108,7 @@ pub use tool_macros::tool;
 /// | `capability = ..` | Only invokers that have this [`Capability`](crate::invoker::Capability). | all those named |
 /// | `tool = ..` | A tool's id, or a list of ids. | every tool |
 /// | `priority = 10` | Higher runs first. Ties go by the function's path. | 0 |
-/// | `data_type = ".."` | For the transform and normalize events: only values of this [type](crate::InputDefinition::data_type). `entity` and `entity:node` cover their bundles. | every value |
+/// | `data_type = ".."` | Only values of this [type](crate::InputDefinition::data_type); for `PreInvoke` and `PostInvoke`, only calls that can have one. `entity` and `entity:node` cover their bundles. | every value |
 /// | `invalid_only` | For `InputTransform`: only values that validation would refuse. | valid ones too |
 /// | `keeps_shape` | For `PostInvoke`: the outputs still fit their schema, which is checked. | no schema is promised |
 /// | `crate = path` | Where this crate is, if it was renamed. | `::tool` |

@@ -17,6 +17,8 @@ pub struct Runner {
     timeout: Option<Duration>,
     max_calls: u32,
     slots: Arc<Semaphore>,
+    /// The places in the queue of refused calls, and the turn at its head.
+    refused: (Arc<Semaphore>, Arc<Semaphore>),
 }
 
 impl Default for Runner {
@@ -31,7 +33,8 @@ impl Runner {
         // Below tokio's 512 blocking threads, so that no sync tool waits for another.
         let max_calls = 500;
         let slots = Arc::new(Semaphore::new(max_calls as usize));
-        Self { timeout: Some(Duration::from_secs(300)), max_calls, slots }
+        let refused = (Semaphore::new(1000).into(), Semaphore::new(1).into());
+        Self { timeout: Some(Duration::from_secs(300)), max_calls, slots, refused }
     }
 
     /// Sets the deadline of a tool that has no `timeout` of its own. `None` is no deadline.
@@ -60,7 +63,8 @@ impl Runner {
         let call = call.signal(signal.clone());
         let Ok(slot) = Arc::clone(&self.slots).try_acquire_owned() else {
             signal.turn_away();
-            return Box::pin(call.execute()).await;
+            self.report(call);
+            return Err(Error::busy().into());
         };
         let (timeout, is_async, modifies) = call.tool().map_or((None, true, false), |tool| {
             (tool.timeout(), tool.is_async(), !tool.operation().is_read_only())
@@ -94,6 +98,17 @@ impl Runner {
         } else {
             error
         })
+    }
+
+    /// Lets `Finished` see a call that was turned away. A subscriber may block, and the server is
+    /// full, so these go one at a time and off the executor, and a flood goes unreported.
+    fn report(&self, call: Call) {
+        let Ok(place) = Arc::clone(&self.refused.0).try_acquire_owned() else { return };
+        let (call, turn) = (call.json(""), Arc::clone(&self.refused.1));
+        tokio::spawn(async move {
+            let (_held, handle) = ((place, turn.acquire().await), Handle::current());
+            tokio::task::spawn_blocking(move || drop(handle.block_on(call.execute()))).await
+        });
     }
 
     /// Waits until no call is in flight. Calls that arrive meanwhile are refused.

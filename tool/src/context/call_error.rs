@@ -65,8 +65,8 @@ impl From<Error> for CallError {
     }
 }
 
-/// A reference must lead somewhere, so the line goes to stderr if no one collects it.
-fn log(line: fmt::Arguments<'_>) {
+/// Logs what someone must hear of: to stderr, if no one collects it.
+pub(crate) fn log(line: fmt::Arguments<'_>) {
     if tracing::enabled!(tracing::Level::ERROR) {
         tracing::error!("{line}");
     } else {

@@ -155,6 +155,10 @@ impl Error {
         Self::new(ErrorKind::Unavailable, message)
     }
 
+    pub(crate) fn busy() -> Self {
+        Self::unavailable("too many calls are running; try again shortly")
+    }
+
     /// The tool saw [`Context::is_cancelled`](crate::Context::is_cancelled) and stopped.
     pub fn cancelled() -> Self {
         Self::new(ErrorKind::Cancelled, "the call was cancelled")

@@ -34,6 +34,7 @@ pub const AI_AGENTS: &str = "ai_agents";
 pub struct Invoker {
     id: Cow<'static, str>,
     capabilities: u8,
+    budget: u32,
 }
 
 /// A shared behaviour that any invoker can ask for.
@@ -46,9 +47,10 @@ pub enum Capability {
     Redaction,
     /// A destructive tool runs only when the call is [confirmed](crate::Call::confirmed).
     Confirmation,
-    /// Entities travel as unguessable handles, and ids are refused.
+    /// Entities travel as unguessable handles, and ids are refused. Needs the feature `store`.
     Handles,
-    /// The text for a model is made short, and a long one is served in pages.
+    /// The text for a model is made short, and a long one is served in pages. Needs the
+    /// feature `store`.
     Reduction,
 }
 
@@ -60,14 +62,26 @@ impl Capability {
 impl Invoker {
     /// An invoker with no capabilities. Declare it with [`Builder::invoker`](crate::Builder::invoker).
     pub fn new(id: impl Into<Cow<'static, str>>) -> Self {
-        Self { id: id.into(), capabilities: 0 }
+        Self { id: id.into(), capabilities: 0, budget: 8000 }
+    }
+
+    /// [`MCP`] as it is built in, to declare again with a change.
+    pub fn mcp() -> Self {
+        Self::person(MCP).with(Capability::Redaction).with(Capability::Handles)
+    }
+
+    /// [`AI_AGENTS`] as it is built in, to declare again with a change.
+    pub fn ai_agents() -> Self {
+        Self { id: AI_AGENTS.into(), ..Self::mcp() }.with(Capability::Reduction)
+    }
+
+    fn person(id: &'static str) -> Self {
+        Self::new(id).with(Capability::Repair).with(Capability::Confirmation)
     }
 
     pub(crate) fn built_in() -> Vec<Self> {
-        let person = |id| Self::new(id).with(Capability::Repair).with(Capability::Confirmation);
-        let model = |id| person(id).with(Capability::Redaction);
         let platform = Self::new(ORCHESTRATION).with(Capability::Repair);
-        vec![person(CLI), person(EXPLORER), platform, model(MCP), model(AI_AGENTS)]
+        vec![Self::person(CLI), Self::person(EXPLORER), platform, Self::mcp(), Self::ai_agents()]
     }
 
     /// Adds a capability.
@@ -82,6 +96,17 @@ impl Invoker {
     pub fn without(mut self, capability: Capability) -> Self {
         self.capabilities &= !(1 << capability as u8);
         self
+    }
+
+    /// Sets the [`budget`](Self::budget), which is 8,000 at first and at least 100.
+    #[must_use]
+    pub fn with_budget(self, tokens: u32) -> Self {
+        Self { budget: tokens.max(100), ..self }
+    }
+
+    /// About how many tokens of a result [`Reduction`](Capability::Reduction) serves at a time.
+    pub fn budget(&self) -> u32 {
+        self.budget
     }
 
     /// The id that calls and subscribers name.

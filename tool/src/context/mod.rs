@@ -6,11 +6,15 @@ mod error;
 pub mod invoker;
 mod signal;
 mod state;
+#[cfg(feature = "store")]
+pub mod store;
 
 use std::fmt;
 use std::sync::Arc;
 
 pub use self::call_error::CallError;
+#[cfg(feature = "store")]
+pub(crate) use self::call_error::log;
 pub use self::caller::Caller;
 pub use self::error::{Error, ErrorKind, Result, Violation};
 use self::invoker::Invoker;
@@ -27,11 +31,26 @@ pub struct Context {
     pub(crate) invoker: Option<Invoker>,
     pub(crate) states: Arc<States>,
     pub(crate) signal: Option<Signal>,
+    pub(crate) conversation: Option<Arc<str>>,
+    pub(crate) on_progress: Option<Arc<dyn Fn(Progress<'_>) + Send + Sync>>,
+}
+
+/// How far a tool has come. See [`Context::progress`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Progress<'a> {
+    /// How many steps are done.
+    pub done: u64,
+    /// How many there are, if that is known.
+    pub total: Option<u64>,
+    /// What is going on. May be empty.
+    pub message: &'a str,
 }
 
 impl Context {
     pub(crate) fn new(states: Arc<States>) -> Self {
-        Self { caller: Caller::anonymous(), invoker: None, states, signal: None }
+        let caller = Caller::anonymous();
+        Self { caller, invoker: None, states, signal: None, conversation: None, on_progress: None }
     }
 
     /// Who is calling.
@@ -53,6 +72,28 @@ impl Context {
     pub fn state<T: Send + Sync + 'static>(&self) -> Result<&T> {
         let state = self.states.get::<T>().and_then(|state| state.downcast_ref());
         state.ok_or_else(|| StateKey::of::<T>().remedy().into())
+    }
+
+    /// Says how far the tool has come, to whoever listens. Call it as often as you like: connectors
+    /// pass on only the latest.
+    ///
+    /// ```
+    /// /// Rebuilds the index.
+    /// #[tool::tool]
+    /// fn reindex(cx: &tool::Context) -> tool::Result<()> {
+    ///     for shard in 0..8 {
+    ///         if cx.is_cancelled() {
+    ///             return Err(tool::Error::cancelled());
+    ///         }
+    ///         cx.progress(shard, Some(8), "Indexing");
+    ///     }
+    ///     Ok(())
+    /// }
+    /// ```
+    pub fn progress(&self, done: u64, total: Option<u64>, message: &str) {
+        if let Some(listener) = &self.on_progress {
+            listener(Progress { done, total, message });
+        }
     }
 
     /// Whether the call was cancelled or ran out of time. A modifying tool is left to finish, and

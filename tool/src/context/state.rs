@@ -35,19 +35,23 @@ impl<T> Deref for State<T> {
 
 /// The application's state, one value a type.
 #[derive(Clone, Default)]
-pub(crate) struct States(BTreeMap<TypeId, Arc<dyn Any + Send + Sync>>);
+pub(crate) struct States {
+    by_type: BTreeMap<TypeId, Arc<dyn Any + Send + Sync>>,
+    #[cfg(feature = "store")]
+    pub storage: super::store::Storage,
+}
 
 impl States {
     pub fn insert<T: Send + Sync + 'static>(&mut self, state: T) {
-        self.0.insert(TypeId::of::<T>(), Arc::new(state));
+        self.by_type.insert(TypeId::of::<T>(), Arc::new(state));
     }
 
     pub fn get<T: 'static>(&self) -> Option<&Arc<dyn Any + Send + Sync>> {
-        self.0.get(&TypeId::of::<T>())
+        self.by_type.get(&TypeId::of::<T>())
     }
 
     pub fn contains(&self, key: &StateKey) -> bool {
-        self.0.contains_key(&key.id)
+        self.by_type.contains_key(&key.id)
     }
 }
 

@@ -136,6 +136,13 @@ impl Field {
         self
     }
 
+    /// Takes over all of `old` that does not depend on its type.
+    pub(crate) fn in_place_of(self, old: &Self) -> Self {
+        let Self { required, nullable, sensitive, .. } = *old;
+        let named = self.named(&old.name, old.description.clone());
+        Self { label: old.label.clone(), required, nullable, sensitive, ..named }
+    }
+
     /// Makes this the definition of an `Option` of the same.
     pub(crate) fn optional(mut self) -> Self {
         self.nullable = !self.required;

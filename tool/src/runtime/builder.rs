@@ -64,6 +64,22 @@ impl Builder {
         self
     }
 
+    /// Keeps handles, further pages and pending confirmations here, and not in a
+    /// [`Memory`](crate::store::Memory) of this runtime's own.
+    #[cfg(feature = "store")]
+    pub fn store(mut self, store: impl crate::context::store::Store) -> Self {
+        self.states.storage.store = Arc::new(store);
+        self
+    }
+
+    /// Sets how long a handle or a further page lasts after it was last given out. The default is
+    /// 24 hours.
+    #[cfg(feature = "store")]
+    pub fn store_lifetime(mut self, lifetime: std::time::Duration) -> Self {
+        self.states.storage.lifetime = lifetime;
+        self
+    }
+
     /// Locks an input to a value: no caller sees it or can send it.
     #[track_caller]
     pub fn lock(mut self, tool: &str, input: &str, value: impl Into<Value>) -> Self {
@@ -119,7 +135,7 @@ impl Builder {
             let (data, returns_struct) = spec.define();
             let definition = ToolDefinition(Arc::new(data));
             all.push(definition.clone());
-            if !self.filters.iter().all(|keep| keep(&definition)) {
+            if spec.capability.is_none() && !self.filters.iter().all(|keep| keep(&definition)) {
                 continue;
             }
             let needs = spec.needs.iter().filter_map(|needs| needs());
@@ -133,9 +149,11 @@ impl Builder {
                     Some(invoker) => self.adjusted(&definition, Some(invoker.id()), &mut problems),
                     None => definition.clone(),
                 };
-                View { definition, plan: OnceLock::new() }
+                let has = |needed| invoker.as_ref().is_some_and(|invoker| invoker.has(needed));
+                View { definition, hidden: !spec.capability.is_none_or(has), plan: OnceLock::new() }
             });
-            tools.push(Tool { views: views.collect(), definition, run: spec.run, returns_struct });
+            let (views, run, capability) = (views.collect(), spec.run, spec.capability);
+            tools.push(Tool { definition, run, returns_struct, capability, views });
         }
         tools.sort_by(|left, right| left.definition.id().cmp(right.definition.id()));
         let by_name = index(&tools, &mut problems);
@@ -214,10 +232,11 @@ fn index(tools: &[Tool], problems: &mut Vec<String>) -> HashMap<String, usize> {
         }
         by_name.insert(tool.id().to_owned(), position);
     }
-    if tools.is_empty() && TOOLS.is_empty() {
+    let is_empty = tools.iter().all(|tool| tool.capability.is_some());
+    if is_empty && TOOLS.iter().all(|spec| spec.capability.is_some()) {
         let remedy = "if they are in a crate that is never named, add `use that_crate as _;`";
         problems.push(format!("there are no tools; {remedy}"));
-    } else if tools.is_empty() {
+    } else if is_empty {
         problems.push("there are no tools: `only` kept none".to_owned());
     }
     by_name

@@ -2,7 +2,8 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::Registry;
-use crate::context::{Caller, Context, Signal};
+use super::plan::Tool;
+use crate::context::{Caller, Context, Progress, Signal};
 use crate::definition::{ToolDefinition, text};
 use crate::value::Value;
 
@@ -81,10 +82,43 @@ impl Call {
         self
     }
 
-    /// The tool, if there is one of that name.
+    /// Binds the handles that this call gives and takes to a conversation, as well as to the caller.
+    pub fn conversation(mut self, id: impl Into<Arc<str>>) -> Self {
+        self.cx.conversation = Some(id.into());
+        self
+    }
+
+    /// Passes what the tool says of its [progress](Context::progress) to `listener`, on the tool's
+    /// thread.
+    pub fn on_progress(mut self, listener: impl Fn(Progress<'_>) + Send + Sync + 'static) -> Self {
+        self.cx.on_progress = Some(Arc::new(listener));
+        self
+    }
+
+    /// The context that the tool will get.
+    pub fn context(&self) -> &Context {
+        &self.cx
+    }
+
+    /// The tool, if the invoker has one of that name.
     pub fn tool(&self) -> Option<&ToolDefinition> {
+        Some(&self.found()?.views[self.view()].definition)
+    }
+
+    pub(super) fn view(&self) -> usize {
+        *self.view.as_ref().unwrap_or(&0)
+    }
+
+    pub(super) fn found(&self) -> Option<&Tool> {
         let tool = &self.registry.tools[*self.tool.as_ref().ok()?];
-        Some(&tool.views[*self.view.as_ref().unwrap_or(&0)].definition)
+        (!tool.views[self.view()].hidden).then_some(tool)
+    }
+
+    /// The name that was asked for, or else the id.
+    pub(super) fn name(&self) -> &str {
+        self.tool
+            .as_ref()
+            .map_or_else(String::as_str, |at| self.registry.tools[*at].definition.id())
     }
 }
 

@@ -1,7 +1,7 @@
 //! Loads a call's entities, one batch for each type, and checks that the caller may have them.
 
 use std::collections::{BTreeMap, HashSet};
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use super::Call;
 use crate::context::invoker::Capability;
@@ -40,7 +40,10 @@ fn source(document: &Document, slot: &EntitySlot<'_>) -> Source {
             match (entity.held.as_ref().filter(|held| loader.loads(&***held)), entity.id()) {
                 (Some(held), _) => Source::Held(Arc::clone(held)),
                 (None, Some(id)) => Source::Resolved(id.to_owned()),
-                (None, None) => Source::Unusable,
+                (None, None) => {
+                    let draft = entity.draft.as_deref().and_then(loader.read_draft);
+                    draft.map_or(Source::Unusable, Source::Held)
+                }
             }
         }
         number => Source::Sent(number.as_integer().unwrap_or_default().to_string()),
@@ -49,19 +52,24 @@ fn source(document: &Document, slot: &EntitySlot<'_>) -> Source {
 
 pub(super) async fn load(
     call: &Call,
-    view: usize,
     tool: &ToolDefinition,
     document: &mut Document,
     slots: Vec<EntitySlot<'_>>,
 ) -> Result<()> {
     let cx = &call.cx;
     let sources: Vec<_> = slots.iter().map(|slot| (slot, source(document, slot))).collect();
-    if cx.invoker().is_some_and(|invoker| invoker.has(Capability::Handles)) && !call.raw_ids {
+    let uses_handles = cx.invoker().is_some_and(|it| it.has(Capability::Handles)) && !call.raw_ids;
+    let suppliers = LazyLock::new(|| call.registry.suppliers(call.view(), cx.caller()));
+    if uses_handles {
         let guessed = sources.iter().filter(|(slot, source)| {
             matches!(source, Source::Sent(_)) && !slot.trusted && !slot.field.raw_ids
         });
         refuse(guessed.collect(), tool, document, |(slot, _)| {
-            not_a_handle(call, view, document, slot)
+            let (sent, wanted) = (document.describe(slot.id, slot.secret), entity_type(slot.field));
+            let (noun, remedy) = (wanted.noun(), suppliers.remedy(wanted));
+            format!(
+                "{sent} is not a current {noun} handle of yours, and ids are not accepted; {remedy}"
+            )
         })?;
     }
 
@@ -107,14 +115,16 @@ pub(super) async fn load(
         }
     }
     refuse(missing, tool, document, |(slot, source)| {
-        let noun = entity_type(slot.field).noun();
-        match source {
+        let wanted = entity_type(slot.field);
+        let noun = wanted.noun();
+        let fault = match source {
             Source::Sent(_) if !slot.secret => format!(
                 "found no {noun} with the id {} that you may use; an id is expected, not a UUID or a label",
                 document.describe(slot.id, false),
             ),
             _ => format!("this {noun} does not exist, or you may not use it"),
-        }
+        };
+        if uses_handles { format!("{fault}; {}", suppliers.remedy(wanted)) } else { fault }
     })
 }
 
@@ -135,30 +145,6 @@ fn refuse<'a, 'd>(
     };
     let violations = entries.iter().take(MAX_VIOLATIONS).map(violation).collect();
     Err(Error::from_violations(violations, entries.len().saturating_sub(MAX_VIOLATIONS)))
-}
-
-fn not_a_handle(call: &Call, view: usize, document: &Document, slot: &EntitySlot<'_>) -> String {
-    let wanted = entity_type(slot.field);
-    let tools = call.registry.usable(view, call.cx.caller()).map(|tool| &tool.definition);
-    let suppliers: Vec<_> = tools
-        .filter(|tool| supplies(tool, wanted))
-        .take(8)
-        .map(ToolDefinition::wire_name)
-        .collect();
-    let (sent, noun) = (document.describe(slot.id, slot.secret), wanted.noun());
-    let remedy = match suppliers.join(", ") {
-        none if none.is_empty() => "none of your tools returns one".to_owned(),
-        tools => format!("get one from {tools}"),
-    };
-    format!("{sent} is not a current {noun} handle of yours, and ids are not accepted; {remedy}")
-}
-
-/// Whether `tool` may return an entity of the type `wanted`.
-fn supplies(tool: &ToolDefinition, wanted: &EntityType) -> bool {
-    tool.0.outputs.contains(|field| {
-        matches!(&field.kind, Kind::Entity(given) if wanted.admits(given.name, given.bundle))
-            && !field.sensitive
-    })
 }
 
 /// An unsaved entity has nothing to be written as, unless a subscriber gave it a token.

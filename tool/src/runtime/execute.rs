@@ -42,15 +42,12 @@ impl Call {
     /// With the [kind](ErrorKind) of the step that failed. A panic is an internal error.
     pub async fn execute(mut self) -> Result<Outcome, CallError> {
         let json = std::mem::take(&mut self.json);
-        let (registry, view) = (&*self.registry, *self.view.as_ref().unwrap_or(&0));
+        let (registry, view) = (&*self.registry, self.view());
         let stand_in;
-        let (tool, plan) = match &self.tool {
-            Ok(position) => {
-                let tool = &registry.tools[*position];
-                (&tool.views[view].definition, registry.plan(tool, view))
-            }
-            Err(name) => {
-                stand_in = self.stand_in(name);
+        let (tool, plan) = match self.found() {
+            Some(tool) => (&tool.views[view].definition, registry.plan(tool, view)),
+            None => {
+                stand_in = self.stand_in(self.name());
                 (&stand_in.0, &stand_in.1)
             }
         };
@@ -133,7 +130,7 @@ impl<'a> Sequence<'a> {
         *inputs = self.parse(json)?;
         let slots = self.accept(inputs).await?;
         if !slots.is_empty() {
-            Box::pin(entities::load(self.call, self.view, definition, inputs, slots)).await?;
+            Box::pin(entities::load(self.call, definition, inputs, slots)).await?;
         }
         let must_ask = cx.invoker().is_some_and(|invoker| invoker.has(Capability::Confirmation));
         if definition.is_destructive() && must_ask && !self.call.confirmed {
@@ -156,10 +153,9 @@ impl<'a> Sequence<'a> {
         if let Err(id) = &self.call.view {
             self.registry.view(Some(id))?;
         }
-        match &self.call.tool {
-            Ok(position) => self.registry.tools[*position].permit(self.scope.cx.caller()),
-            Err(name) => Err(self.registry.unknown(name, self.view, self.scope.cx.caller())),
-        }
+        let caller = self.scope.cx.caller();
+        let unknown = || self.registry.unknown(self.call.name(), self.view, caller);
+        self.call.found().ok_or_else(unknown)?.permit(caller)
     }
 
     fn parse(&self, json: Vec<u8>) -> Result<Document> {
@@ -248,11 +244,11 @@ impl<'a> Sequence<'a> {
             }
             unchecked |= event.changed();
         }
-        if unchecked && promises {
-            conform(&mut outcome.outputs, promised, "what the invoker is told")?;
-        }
         if self.scope.cx.invoker().is_some() {
             entities::require_saved(&outcome.outputs)?;
+        }
+        if unchecked && promises {
+            conform(&mut outcome.outputs, promised, "what the invoker is told")?;
         }
         Ok(outcome)
     }
@@ -282,9 +278,7 @@ impl<'a> Sequence<'a> {
             self.stage.load(Relaxed) != PREPARING && !self.scope.tool.operation().is_read_only();
         (!writing).then(|| match reason {
             ErrorKind::TimedOut => Error::new(reason, "the call ran out of time"),
-            ErrorKind::Unavailable => {
-                Error::unavailable("too many calls are running; try again shortly")
-            }
+            ErrorKind::Unavailable => Error::busy(),
             _ => Error::cancelled(),
         })
     }

@@ -12,6 +12,7 @@ mod per_value;
 mod plan;
 pub(crate) mod registry;
 pub(crate) mod subscriber;
+mod suppliers;
 
 use std::collections::HashMap;
 use std::fmt;
@@ -24,7 +25,7 @@ pub(crate) use self::execute::guarded;
 pub use self::outcome::Outcome;
 use self::plan::{Plan, Tool};
 pub use self::subscriber::Subscriber;
-use crate::context::invoker::Invoker;
+use crate::context::invoker::{Capability, Invoker};
 use crate::context::{CallError, Caller, Context, Error, ErrorKind, Result, States};
 use crate::definition::{ToolDefinition, text};
 
@@ -109,9 +110,12 @@ impl Runtime {
         call
     }
 
-    /// Every tool's own definition, sorted by id, whoever may use it.
+    /// Every tool's own definition, sorted by id, whoever may use it. Those that are part of a
+    /// capability are left out.
     pub fn tools(&self) -> Vec<ToolDefinition> {
-        self.registry().tools.iter().map(|tool| tool.definition.clone()).collect()
+        let registry = self.registry();
+        let own = registry.tools.iter().filter(|tool| tool.capability.is_none());
+        own.map(|tool| tool.definition.clone()).collect()
     }
 
     /// The declared invokers, the built-in ones first.
@@ -178,22 +182,32 @@ impl Registry {
     /// would switch its subscribers off.
     fn view(&self, invoker: Option<&str>) -> Result<usize> {
         let mut ids = self.invokers.iter().map(|known| known.as_ref().map(Invoker::id));
-        ids.clone().position(|id| id == invoker).ok_or_else(|| {
+        let view = ids.clone().position(|id| id == invoker).ok_or_else(|| {
             let known: Vec<_> = ids.by_ref().flatten().collect();
             let id = text::shorten(invoker.unwrap_or_default());
             Error::denied(format!("no invoker {id:?} was declared, only {}", known.join(", ")))
-        })
+        })?;
+        let needs_store =
+            |it: &&Invoker| it.has(Capability::Handles) || it.has(Capability::Reduction);
+        match self.invokers[view].as_ref().filter(|it| !cfg!(feature = "store") && needs_store(it))
+        {
+            Some(invoker) => Err(Error::denied(format!(
+                "the invoker {:?} needs tool-api's feature `store`, which `agent` and `mcp` bring",
+                invoker.id()
+            ))),
+            None => Ok(view),
+        }
     }
 
     fn usable(&self, view: usize, caller: &Caller) -> impl Iterator<Item = &Tool> {
-        self.tools.iter().filter(move |tool| caller.may_use(&tool.views[view].definition))
+        let shown = self.tools.iter().filter(move |tool| !tool.views[view].hidden);
+        shown.filter(move |tool| caller.may_use(&tool.definition))
     }
 
     fn permitted(&self, name: &str, view: usize, caller: &Caller) -> Result<&Tool> {
-        let Some(&position) = self.by_name.get(name) else {
-            return Err(self.unknown(name, view, caller));
-        };
-        self.tools[position].permit(caller)
+        let tool = self.by_name.get(name).map(|position| &self.tools[*position]);
+        let shown = tool.filter(|tool| !tool.views[view].hidden);
+        shown.ok_or_else(|| self.unknown(name, view, caller))?.permit(caller)
     }
 
     fn unknown(&self, name: &str, view: usize, caller: &Caller) -> Error {

@@ -5,13 +5,14 @@ use std::sync::OnceLock;
 use crate::definition::ToolDefinition;
 use crate::value::document::{NONE, ROOT};
 use crate::value::reply::Returned;
-use crate::value::{Document, Entity, Ref, Value};
+use crate::value::{Document, Entity, Media, Ref, Value};
 
 /// What a successful call gives, after the subscribers have had their say.
 pub struct Outcome {
     tool: ToolDefinition,
     pub(super) outputs: Document,
     pub(super) message: Option<String>,
+    media: Vec<Media>,
     pub(super) hints: Vec<String>,
     pub(super) text: Option<String>,
     pub(super) json: OnceLock<String>,
@@ -25,6 +26,7 @@ impl Outcome {
             tool: tool.clone(),
             outputs: returned.outputs,
             message: returned.message,
+            media: returned.media,
             hints: Vec::new(),
             text: None,
             json: OnceLock::new(),
@@ -69,6 +71,11 @@ impl Outcome {
         self.typed.as_ref()?.downcast_ref()
     }
 
+    /// The images, sounds and files that the tool attached.
+    pub fn media(&self) -> &[Media] {
+        &self.media
+    }
+
     /// What subscribers advise the caller to do next.
     pub fn hints(&self) -> &[String] {
         &self.hints
@@ -79,7 +86,8 @@ impl Outcome {
     pub fn text_parts(&self) -> impl Iterator<Item = &str> {
         let has_outputs = self.outputs.children(ROOT).next().is_some();
         let outputs = self.text.as_deref().or_else(|| has_outputs.then(|| self.json()));
-        let message = (self.message.is_some() || outputs.is_none()).then(|| self.message());
+        let is_all = outputs.is_none() && self.media.is_empty();
+        let message = (self.message.is_some() || is_all).then(|| self.message());
         outputs.into_iter().chain(message).chain(self.hints.iter().map(String::as_str))
     }
 

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use super::normalize::{self, Told};
 use super::registry::Run;
 use super::subscriber::{EventKind, Subscriber};
-use crate::context::invoker::Invoker;
+use crate::context::invoker::{Capability, Invoker};
 use crate::context::{Caller, Context, Error, Result};
 use crate::definition::ToolDefinition;
 
@@ -14,6 +14,8 @@ pub(super) struct Tool {
     pub run: Run,
     /// Whether the outputs are the fields of what the function returns.
     pub returns_struct: bool,
+    /// What an invoker must have for there to be such a tool.
+    pub capability: Option<Capability>,
     /// One for each invoker.
     pub views: Vec<View>,
 }
@@ -21,6 +23,8 @@ pub(super) struct Tool {
 /// A tool as the application set it up for one invoker.
 pub(super) struct View {
     pub definition: ToolDefinition,
+    /// Whether there is no such tool for this invoker.
+    pub hidden: bool,
     pub plan: OnceLock<Box<Plan>>,
 }
 
@@ -47,6 +51,13 @@ impl Plan {
         let mut plan = Self { subscribers: Default::default(), told: OnceLock::new() };
         for subscriber in all.iter().filter(|subscriber| subscriber.applies(tool, invoker)) {
             plan.subscribers[subscriber.0.event as usize].push(*subscriber);
+        }
+        // Only another subscriber could put a value there of a type that the outputs lack.
+        let after = plan.on(EventKind::PostInvoke);
+        if plan.on(EventKind::OutputTransform).is_empty()
+            && !after.iter().any(|subscriber| subscriber.finds_work(&tool.0.outputs))
+        {
+            plan.subscribers[EventKind::PostInvoke as usize].clear();
         }
         plan
     }

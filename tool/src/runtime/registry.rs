@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::subscriber::SubscriberSpec;
+use crate::context::invoker::Capability;
 use crate::context::{Context, Result, StateKey};
 use crate::definition::field::{Field, Kind};
 use crate::definition::spec::FieldSpec;
@@ -58,6 +59,7 @@ pub struct ToolSpec {
     pub operation: Operation,
     pub destructive: bool,
     pub permission: Option<&'static str>,
+    pub capability: Option<Capability>,
     pub timeout: Option<Duration>,
     pub is_async: bool,
     pub location: &'static Location<'static>,

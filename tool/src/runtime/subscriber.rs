@@ -62,16 +62,20 @@ impl Subscriber {
         let spec = self.0;
         let is_named = |id: &&str| *id == "*" || invoker.is_some_and(|invoker| invoker.id() == *id);
         let watched = match spec.event {
-            EventKind::InputTransform => Some(&tool.0.inputs),
+            EventKind::InputTransform | EventKind::PreInvoke => Some(&tool.0.inputs),
             EventKind::OutputTransform => Some(&tool.0.outputs),
             _ => None,
         };
         spec.invokers.iter().any(is_named)
             && spec.capability.is_none_or(|needed| invoker.is_some_and(|it| it.has(needed)))
             && (spec.tools.is_empty() || spec.tools.contains(&tool.id()))
-            && watched.is_none_or(|root| {
-                root.fields().iter().any(|field| field.contains(|field| self.watches(field)))
-            })
+            && watched.is_none_or(|root| self.finds_work(root))
+    }
+
+    /// Whether it has no `data_type`, or one of the values within `root` is of that type.
+    pub(super) fn finds_work(self, root: &Field) -> bool {
+        self.0.data_type.is_none()
+            || root.fields().iter().any(|field| field.contains(|field| self.watches(field)))
     }
 
     pub(super) fn watches(self, field: &Field) -> bool {
@@ -164,8 +168,8 @@ macro_rules! event_option {
 }
 
 event_option! {
-    PerValue, "`data_type` applies to the transform and normalize events, not to `{Self}`":
-    InputNormalize OutputNormalize InputTransform OutputTransform
+    PerValue, "`data_type` does not apply to `{Self}`":
+    InputNormalize OutputNormalize InputTransform PreInvoke OutputTransform PostInvoke
 }
 event_option!(SeesInvalid, "`invalid_only` applies to `InputTransform`, not to `{Self}`": InputTransform);
 event_option!(Reshapes, "`keeps_shape` applies to `PostInvoke`, not to `{Self}`": PostInvoke);

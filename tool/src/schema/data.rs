@@ -6,7 +6,7 @@ impl ToolDefinition {
     /// The definition as JSON, in this crate's own terms.
     ///
     /// Each of `inputs` and `outputs` has `name`, `label`, `description`, `type` and `required`,
-    /// and where they apply `nullable`, `sensitive`, `default`, `examples` and `constraints`. A
+    /// and where they apply `nullable`, `sensitive`, `access`, `default`, `examples` and `constraints`. A
     /// list has `items`. A map has `fields`, or `values` if its keys are free, or `tag` and
     /// `variants`. A map that contains itself is spelt out once in each input or output, with an
     /// `anchor`; elsewhere it has `repeats`, which names that anchor.
@@ -45,6 +45,7 @@ fn field<'d>(field: &'d Field, path: &str, anchors: &mut Vec<(&'d Record, String
         ("required", Some(field.required.into())),
         ("nullable", flag(field.nullable)),
         ("sensitive", flag(field.sensitive)),
+        ("access", field.access.map(|operation| operation.as_str().into())),
         ("default", field.public_default().map(Value::from)),
         ("examples", (!examples.is_empty()).then(|| examples.iter().collect())),
         ("constraints", (!constraints.is_empty()).then_some(Value::Map(constraints))),

@@ -81,6 +81,18 @@ pub trait Entity: Sized + Send + Sync + 'static {
     fn label(&self) -> Option<String> {
         None
     }
+
+    /// Writes an unsaved entity as text, so that it can travel behind a handle. Override it
+    /// together with [`read_draft`](Self::read_draft).
+    fn write_draft(&self) -> Option<String> {
+        None
+    }
+
+    /// Reads what [`write_draft`](Self::write_draft) wrote, perhaps in an earlier version of the
+    /// program. No caller sees or writes that text.
+    fn read_draft(_draft: &str) -> Option<Self> {
+        None
+    }
 }
 
 /// A loaded [`Entity`] among a tool's inputs or outputs. It derefs to the entity.
@@ -122,7 +134,11 @@ impl<E: fmt::Debug> fmt::Debug for Ref<E> {
 }
 
 impl<E: Entity> Ref<E> {
-    const LOADER: Loader = Loader { type_id: TypeId::of::<E>(), load: load::<E> };
+    const LOADER: Loader = Loader {
+        type_id: TypeId::of::<E>(),
+        load: load::<E>,
+        read_draft: |text| Some(Arc::new(E::read_draft(text)?)),
+    };
 
     fn field() -> Field {
         let loader = const { &Self::LOADER };
@@ -172,6 +188,7 @@ pub struct AnyEntity {
     bundle: Option<&'static str>,
     id: Option<String>,
     token: Option<String>,
+    pub(crate) draft: Option<Box<str>>,
     pub(crate) held: Option<Arc<dyn Held>>,
 }
 
@@ -179,17 +196,20 @@ impl AnyEntity {
     /// An entity that a subscriber has resolved to an id. The runtime loads it with the call's
     /// others, and checks it as it does them.
     pub fn by_id(entity_type: &'static str, id: impl Into<String>) -> Self {
-        Self { entity_type, bundle: None, id: Some(id.into()), token: None, held: None }
+        Self { id: Some(id.into()), ..Self::of(entity_type, None) }
+    }
+
+    /// An unsaved entity that a subscriber has resolved to its [`draft`](Self::draft).
+    pub fn by_draft(entity_type: &'static str, draft: &str) -> Self {
+        Self { draft: Some(draft.into()), ..Self::of(entity_type, None) }
+    }
+
+    fn of(entity_type: &'static str, bundle: Option<&'static str>) -> Self {
+        Self { entity_type, bundle, id: None, token: None, draft: None, held: None }
     }
 
     pub(crate) fn holding(of: &EntityType, held: Arc<dyn Held>) -> Self {
-        Self {
-            entity_type: of.name,
-            bundle: of.bundle,
-            id: held.id(),
-            token: None,
-            held: Some(held),
-        }
+        Self { id: held.id(), held: Some(held), ..Self::of(of.name, of.bundle) }
     }
 
     /// As in [`Entity::TYPE`].
@@ -210,6 +230,11 @@ impl AnyEntity {
     /// As in [`Entity::label`].
     pub fn label(&self) -> Option<String> {
         self.held.as_ref()?.label()
+    }
+
+    /// As in [`Entity::write_draft`].
+    pub fn draft(&self) -> Option<String> {
+        self.held.as_ref()?.write_draft()
     }
 
     /// The entity, if it is a loaded `E`.
@@ -240,7 +265,7 @@ impl AnyEntity {
 impl<E: Entity> From<Ref<E>> for AnyEntity {
     fn from(entity: Ref<E>) -> Self {
         let id = Entity::id(&*entity);
-        Self { entity_type: E::TYPE, bundle: E::BUNDLE, id, token: None, held: Some(entity.0) }
+        Self { id, held: Some(entity.0), ..Self::of(E::TYPE, E::BUNDLE) }
     }
 }
 
@@ -263,6 +288,7 @@ impl fmt::Debug for AnyEntity {
 pub(crate) trait Held: Any + Send + Sync {
     fn id(&self) -> Option<String>;
     fn label(&self) -> Option<String>;
+    fn write_draft(&self) -> Option<String>;
     fn allows(&self, caller: &Caller, operation: Operation) -> bool;
 }
 
@@ -273,6 +299,10 @@ impl<E: Entity> Held for E {
 
     fn label(&self) -> Option<String> {
         Entity::label(self)
+    }
+
+    fn write_draft(&self) -> Option<String> {
+        Entity::write_draft(self)
     }
 
     fn allows(&self, caller: &Caller, operation: Operation) -> bool {
@@ -286,6 +316,7 @@ type Loaded = HashMap<String, Arc<dyn Held>>;
 pub(crate) struct Loader {
     pub type_id: TypeId,
     pub load: for<'a> fn(&'a [String], &'a Context) -> BoxFuture<'a, Result<Loaded>>,
+    pub read_draft: fn(&str) -> Option<Arc<dyn Held>>,
 }
 
 impl Loader {

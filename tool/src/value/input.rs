@@ -77,6 +77,12 @@ impl InputDefinition {
     pub fn new<T: Input>(name: &str, description: impl Into<String>) -> Self {
         Self(Arc::new(T::describe().named(name, description.into())))
     }
+
+    /// The same input, of the type `T` and without the old type's constraints and samples.
+    #[must_use]
+    pub fn with_type<T: Input>(&self) -> Self {
+        Self(Arc::new(T::describe().in_place_of(&self.0)))
+    }
 }
 
 /// A checked value, on its way into [`Input::read`].

@@ -53,6 +53,12 @@ impl OutputDefinition {
     pub fn new<T: Output>(name: &str, description: impl Into<String>) -> Self {
         Self(Arc::new(T::describe().named(name, description.into())))
     }
+
+    /// The same output, of the type `T` and without the old type's constraints and samples.
+    #[must_use]
+    pub fn with_type<T: Output>(&self) -> Self {
+        Self(Arc::new(T::describe().in_place_of(&self.0)))
+    }
 }
 
 /// The place of one value, on its way into [`Output::write`].

@@ -2,7 +2,7 @@
 
 use std::any::Any;
 
-use super::{Document, Output};
+use super::{Document, Media, Output};
 use crate::context::{Error, Result};
 use crate::definition::field::Field;
 
@@ -22,12 +22,14 @@ pub struct Reply<T> {
     pub value: T,
     /// The message, if one was set.
     pub message: Option<String>,
+    /// What was attached.
+    pub media: Vec<Media>,
 }
 
 impl<T> Reply<T> {
     /// A reply with no message yet.
     pub fn new(value: T) -> Self {
-        Self { value, message: None }
+        Self { value, message: None, media: Vec::new() }
     }
 
     /// Sets the message. Every invoker sees it, so keep sensitive values out of it.
@@ -35,20 +37,28 @@ impl<T> Reply<T> {
     pub fn message(self, message: impl Into<String>) -> Self {
         Self { message: Some(message.into()), ..self }
     }
+
+    /// Adds an image, a sound or a file. Every invoker gets it.
+    #[must_use]
+    pub fn attach(mut self, media: Media) -> Self {
+        self.media.push(media);
+        self
+    }
 }
 
 /// What a function returned, written under the name `result`.
 pub struct Returned {
     pub(crate) outputs: Document,
     pub(crate) message: Option<String>,
+    pub(crate) media: Vec<Media>,
     pub(crate) typed: Option<Box<dyn Any + Send + Sync>>,
 }
 
 impl Returned {
-    fn write<T: Output>(value: &T, message: Option<String>) -> Self {
+    fn write<T: Output>(value: &T, message: Option<String>, media: Vec<Media>) -> Self {
         let mut outputs = Document::outputs();
         value.write_entry("result", &mut outputs.root_entries());
-        Self { outputs, message, typed: None }
+        Self { outputs, message, media, typed: None }
     }
 }
 
@@ -75,15 +85,15 @@ pub trait Return: Sized {
     where
         Self::Value: 'static,
     {
-        let Reply { value, message } = self.into_reply()?;
-        let mut returned = Returned::write(&value, message);
+        let Reply { value, message, media } = self.into_reply()?;
+        let mut returned = Returned::write(&value, message, media);
         returned.typed = Some(Box::new(value));
         Ok(returned)
     }
 
     /// Writes a value that borrows from the inputs.
     fn lend(self) -> Result<Returned> {
-        self.into_reply().map(|reply| Returned::write(&reply.value, reply.message))
+        self.into_reply().map(|reply| Returned::write(&reply.value, reply.message, reply.media))
     }
 }
 
@@ -114,5 +124,15 @@ impl<R: Return, E: Into<Error>> Return for Result<R, E> {
 
     fn into_reply(self) -> Result<Reply<R::Value>> {
         self.map_err(Into::into)?.into_reply()
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl Return for Media {
+    type Value = ();
+    type Base = ();
+
+    fn into_reply(self) -> Result<Reply<()>> {
+        Ok(Reply::new(()).attach(self))
     }
 }

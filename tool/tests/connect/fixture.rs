@@ -6,7 +6,8 @@ use std::time::Duration;
 
 use tokio::sync::Semaphore;
 use tool::{
-    Builder, Caller, Context, Entity, Error, Input, Operation, Output, Ref, Runtime, State, tool,
+    Builder, Caller, Context, Entity, Error, Input, Media, Operation, Output, Ref, Runtime, State,
+    tool,
 };
 
 /// Lets a test hold calls open, and count what happened.
@@ -141,4 +142,38 @@ async fn erase(
     control: State<Shared>,
 ) {
     control.writes.fetch_add(1, SeqCst);
+}
+
+/// Lists articles.
+///
+/// # Returns
+///
+/// The first so many.
+#[tool(operation = "read")]
+async fn slots(#[doc = "How many."] count: u32) -> Vec<Slot> {
+    (1..=count).map(|id| Slot { article: Ref::new(Article(id)) }).collect()
+}
+
+/// Gives back any JSON.
+///
+/// # Returns
+///
+/// That JSON.
+#[tool]
+async fn mirror(
+    #[doc = "The JSON."] data: serde_json::Value,
+    control: State<Shared>,
+) -> serde_json::Value {
+    control.writes.fetch_add(1, SeqCst);
+    data
+}
+
+/// Draws a picture, and says how far it is.
+#[tool(operation = "read")]
+async fn picture(cx: &Context) -> Media {
+    for done in [0, 1, 1, 2] {
+        cx.progress(done, Some(2), "Drawing");
+        tokio::time::sleep(Duration::from_millis(60)).await;
+    }
+    Media::new("image/png", *b"PNG")
 }

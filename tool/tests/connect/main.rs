@@ -1,7 +1,11 @@
 //! The connectors, over real loopback sockets.
 
+mod agent;
 mod catalog;
 mod fixture;
+mod handles;
 mod http;
 mod orchestration;
+mod reduction;
 mod site;
+mod stores;

@@ -1,5 +1,6 @@
 //! The newsroom as its users meet it: the real binary, on a database of its own for each test.
 
+mod agents;
 mod cli;
 mod newsroom;
 mod orchestration;

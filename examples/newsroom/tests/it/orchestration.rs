@@ -33,13 +33,21 @@ async fn callers_are_the_users_table_and_a_key_opens_one_connector() {
         execute("city", &city, "tool::publish_article", json!({"article": "1"})).await.0,
         403
     );
-    assert!(!serving.banner.contains("SECRET"));
+    assert!(!serving.banner.contains("is not set"));
 }
 
 #[test]
 fn no_auth_is_refused_off_loopback() {
     let ran = Newsroom::new().run("serve --no-auth --listen 0.0.0.0:0");
     assert_eq!((ran.code, ran.stderr.as_str()), (2, "error: --no-auth is refused off loopback\n"));
+}
+
+#[test]
+fn a_flag_that_could_not_be_honoured_is_bad_usage() {
+    let newsroom = Newsroom::new();
+    for flag in ["--allow-origin *", "--allow-origin example.org", "--max-depth 200", "--store x"] {
+        assert_eq!(newsroom.run(&format!("serve {flag}")).code, 2, "{flag}");
+    }
 }
 
 #[cfg(unix)]

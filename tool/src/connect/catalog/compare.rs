@@ -64,8 +64,7 @@ impl Comparison {
     fn tool(&mut self, id: &str, old: &Value, new: &Value) {
         let place = &format!("tool {id}");
         // Entities are checked for the operation, and allow less to a tool that modifies.
-        let modifies =
-            |tool: &Value| matches!(tool["operation"].as_str(), Some("trigger" | "write"));
+        let modifies = |tool: &Value| !is_read_only(&tool["operation"]);
         self.compare(place, "operation", old, new, modifies(new) && !modifies(old));
         self.compare(place, "permission", old, new, !new["permission"].is_null());
         self.compare(place, "promises_outputs", old, new, is_set(old, "promises_outputs"));
@@ -104,11 +103,20 @@ impl Comparison {
         }
         self.compare(place, "tag", old, new, true);
         self.compare(place, "required", old, new, is_set(new, "required") == self.is_input);
-        self.compare(place, "nullable", old, new, is_set(old, "nullable") == self.is_input);
-        for key in ["label", "description", "default", "examples", "sensitive"] {
+        // An untouched drop-down sends `""` or null, which must go on meaning "left out".
+        let has_choices = |field: &Value| field["constraints"].get("choices").is_some();
+        let was_drop_down = self.is_input
+            && !is_set(old, "required")
+            && !is_set(old, "nullable")
+            && (has_choices(old) || old["type"].as_str() == Some("boolean"));
+        let breaks = is_set(old, "nullable") == self.is_input || was_drop_down;
+        self.compare(place, "nullable", old, new, breaks);
+        self.compare(place, "default", old, new, self.is_input && !is_set(old, "required"));
+        self.compare(place, "access", old, new, !is_read_only(&new["access"]));
+        for key in ["label", "description", "examples", "sensitive"] {
             self.compare(place, key, old, new, false);
         }
-        self.constraints(place, &old["constraints"], &new["constraints"]);
+        self.constraints(place, &old["constraints"], &new["constraints"], was_drop_down);
         for part in ["items", "values"].into_iter().filter(|part| old.get(part).is_some()) {
             self.field(&format!("{place}[]"), &old[part], &new[part]);
         }
@@ -116,7 +124,7 @@ impl Comparison {
         self.fields(&format!("{place}: variant "), &old["variants"], &new["variants"], false);
     }
 
-    fn constraints(&mut self, place: &str, old: &Value, new: &Value) {
+    fn constraints(&mut self, place: &str, old: &Value, new: &Value, was_drop_down: bool) {
         let is_input = self.is_input;
         for key in ["min", "min_length", "min_items", "max", "max_length", "max_items"] {
             let order = match (&old[key], &new[key]) {
@@ -153,7 +161,8 @@ impl Comparison {
                     "{place}: it {} limited to choices",
                     if new.is_some() { "is now" } else { "is no longer" }
                 );
-                self.changes.push(Change { is_breaking: is_input && new.is_some(), text });
+                let is_breaking = was_drop_down || (is_input && new.is_some());
+                self.changes.push(Change { is_breaking, text });
             }
         }
     }
@@ -161,4 +170,8 @@ impl Comparison {
 
 fn is_set(value: &Value, flag: &str) -> bool {
     value[flag].as_bool() == Some(true)
+}
+
+fn is_read_only(operation: &Value) -> bool {
+    matches!(operation.as_str(), Some("explain" | "read" | "transform"))
 }

@@ -11,10 +11,12 @@
 //! Run the binary with `--help` for its commands. Results go to stdout and all else to stderr.
 //! The exit code is 0, 1 for a failed call or check, or 2 for bad usage.
 
+mod bar;
 mod browse;
 mod catalog;
 mod console;
 mod run;
+mod schema;
 #[cfg(feature = "http")]
 mod serve;
 
@@ -75,6 +77,7 @@ impl Cli {
             "list" => browse::list(host).await,
             "info" => browse::info(host).await,
             "run" => run::run(host).await,
+            "schema" => schema::run(host).await,
             "catalog" => catalog::run(host).await,
             #[cfg(feature = "http")]
             "serve" => serve::run(host, self.auth).await,
@@ -94,11 +97,12 @@ fn command() -> Command {
         browse::list_command(),
         browse::info_command(),
         run::command(),
+        schema::command(),
         catalog::command(),
         #[cfg(feature = "http")]
         serve::command(),
         #[cfg(not(feature = "http"))]
-        unbuilt("serve", "orchestration`, or `http` with `mcp"),
+        unbuilt("serve", "http"),
     ];
     Command::new("tool")
         .about("Lists, explains and runs this program's tools")
@@ -125,6 +129,14 @@ fn flag(name: &'static str, help: &'static str) -> Arg {
 
 fn invoker_option() -> Arg {
     option("invoker", "ID", "Act as this invoker [default: cli]")
+}
+
+fn store_option() -> Arg {
+    option(
+        "store",
+        "URL",
+        "Keep handles in Redis or Valkey [default: $TOOL_STORE, or else in memory]",
+    )
 }
 
 /// What every command works with.
@@ -155,7 +167,23 @@ impl<'a> Host<'a> {
                 format!("no invoker {:?}; there are {}", host.invoker(), known.join(", "));
             return Err(Failure::Usage(message));
         }
+        if arguments.try_contains_id("store").is_ok() {
+            let url = host.value("store").map(str::to_owned).or(std::env::var("TOOL_STORE").ok());
+            url.map_or(Ok(()), |url| host.use_store(&url))?;
+        }
         Ok(host)
+    }
+
+    #[cfg(feature = "redis")]
+    fn use_store(&self, url: &str) -> Result<(), Failure> {
+        let store =
+            crate::store::Redis::open(url).map_err(|why| Failure::Usage(why.to_string()))?;
+        Ok(self.rebuild(|builder| builder.store(store))?)
+    }
+
+    #[cfg(not(feature = "redis"))]
+    fn use_store(&self, _: &str) -> Result<(), Failure> {
+        Err(Failure::missing_feature("redis"))
     }
 
     fn value(&self, name: &str) -> Option<&'a str> {
@@ -176,7 +204,7 @@ impl<'a> Host<'a> {
     }
 
     /// Changes the runtime in place, so that the program's own clones of it follow.
-    #[cfg(feature = "http")]
+    #[allow(dead_code, reason = "what calls it is optional")]
     fn rebuild(&self, change: impl FnOnce(crate::Builder) -> crate::Builder) -> crate::Result<()> {
         self.runtime.replace(&change(self.runtime.to_builder()).build()?);
         Ok(())

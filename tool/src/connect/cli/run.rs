@@ -4,8 +4,9 @@ use std::io::{self, IsTerminal};
 
 use clap::{Arg, Command};
 
+use super::bar::Bar;
 use super::console::{self, Failure, note, print};
-use super::{Host, flag, invoker_option, option};
+use super::{Host, flag, invoker_option, option, store_option};
 use crate::connect::interrupt::interrupt;
 use crate::connect::unless;
 use crate::definition::Shape;
@@ -20,7 +21,7 @@ pub(super) fn command() -> Command {
             "An input, read by its type: text as it is, a map as JSON, a list as JSON or by repeating the name",
         ))
         .arg(option("input", "JSON|@FILE|-", "The inputs as a JSON object: given here, in a file, or on stdin"))
-        .args([invoker_option(), flag("yes", "Run a destructive tool without asking")])
+        .args([invoker_option(), store_option(), flag("yes", "Run a destructive tool without asking")])
         .arg(flag("json", "Print the result, or the failure, as JSON"))
 }
 
@@ -100,7 +101,12 @@ fn typed(input: &InputDefinition, text: &str) -> Value {
 }
 
 async fn interruptible(runner: &Runner, call: Call) -> Result<Outcome, CallError> {
-    unless(interrupt(), runner.run(call)).await.unwrap_or_else(|| {
+    let bar = io::stderr().is_terminal().then(Bar::default);
+    let call =
+        bar.clone().into_iter().fold(call, |call, bar| call.on_progress(move |it| bar.draw(it)));
+    let result = unless(interrupt(), runner.run(call)).await;
+    bar.iter().for_each(Bar::finish);
+    result.unwrap_or_else(|| {
         let note = "a write that has begun is left to finish; interrupt again to leave at once";
         Err(CallError::from(Error::cancelled()).note(note))
     })
@@ -129,7 +135,11 @@ fn for_people(host: &Host<'_>, outcome: &Outcome) -> String {
     }
     let outputs = (outcome.json() != "{}").then(|| format!("{:#}", outcome.outputs()));
     let lines = [outcome.message().to_owned()].into_iter().chain(outputs);
-    lines.chain(outcome.hints().iter().cloned()).collect::<Vec<_>>().join("\n")
+    let media = outcome.media().iter().map(|media| match media.text() {
+        Some(text) => format!("Attached: {media}\n{text}"),
+        None => format!("Attached: {media}; --json gives the data"),
+    });
+    lines.chain(media).chain(outcome.hints().iter().cloned()).collect::<Vec<_>>().join("\n")
 }
 
 fn success(outcome: &Outcome) -> Value {
@@ -139,7 +149,8 @@ fn success(outcome: &Outcome) -> Value {
         ("outputs", outcome.outputs()),
     ];
     let hints = (!outcome.hints().is_empty()).then(|| ("hints", outcome.hints().iter().collect()));
-    Value::map(entries.into_iter().chain(hints))
+    let media = crate::connect::media(outcome).map(|media| ("media", media));
+    Value::map(entries.into_iter().chain(media).chain(hints))
 }
 
 fn failure(error: &CallError, text: String) -> Value {

@@ -17,8 +17,10 @@ use crate::{Runner, invoker};
 const CONNECTORS: [(&str, bool); 1] = [(invoker::ORCHESTRATION, cfg!(feature = "orchestration"))];
 
 pub(super) fn command() -> Command {
-    let count =
-        |name, value, help| option(name, value, help).value_parser(value_parser!(NonZeroU32));
+    let up_to = |most: u32, name, value, help| {
+        option(name, value, help).value_parser(value_parser!(u32).range(1..=i64::from(most)))
+    };
+    let count = |name, value, help| up_to(1 << 28, name, value, help);
     Command::new("serve")
         .about("Serve the connectors over HTTP")
         .arg(
@@ -30,16 +32,24 @@ pub(super) fn command() -> Command {
         .args([
             option("listen", "ADDR", "Where to listen").default_value("127.0.0.1:8080"),
             flag("no-auth", "Take everyone on this machine for the caller; refused off loopback"),
+            super::store_option(),
             flag("message-only", "Answer a workflow with the bare message, as Drupal does"),
             option("allow-origin", "ORIGIN", "Let pages from here make requests; repeatable")
+                .value_parser(origin)
                 .action(ArgAction::Append),
-            count("max-body", "BYTES", "The largest request [default: 16777216]"),
-            count("max-depth", "LEVELS", "The deepest nesting [default: 64]"),
+            up_to(1 << 30, "max-body", "BYTES", "The largest request [default: 16777216]"),
+            up_to(127, "max-depth", "LEVELS", "The deepest nesting [default: 64]"),
             count("request-timeout", "SECONDS", "The time to send a request [default: 60]"),
             count("timeout", "SECONDS", "The time for a call [default: 300]"),
             count("max-calls", "N", "The most calls in flight [default: 500]"),
             count("rate", "N", "The most requests a minute for each caller [default: no limit]"),
         ])
+}
+
+fn origin(text: &str) -> Result<String, &'static str> {
+    let host = text.split_once("://").map(|(_, host)| host.trim_end_matches('/'));
+    let is_origin = host.is_some_and(|host| !host.is_empty() && !host.contains(['/', '*']));
+    is_origin.then(|| text.to_owned()).ok_or("write an origin, such as https://app.example.org")
 }
 
 pub(super) async fn run(host: &Host<'_>, own_auth: Option<Auth>) -> Result<(), Failure> {
@@ -72,6 +82,10 @@ pub(super) async fn run(host: &Host<'_>, own_auth: Option<Auth>) -> Result<(), F
     }
     if is_own_caller {
         host.mention_hidden();
+    } else {
+        note(
+            "this program identifies callers itself; --as, --grant and TOOL_*_SECRET play no part",
+        );
     }
     let serving = server.serve(listener, router);
     note(&format!("listening on http://{address}"));
@@ -128,7 +142,7 @@ fn secrets(host: &Host<'_>, connectors: &[&'static str]) -> Result<Auth, Failure
 }
 
 fn configure(host: &Host<'_>, mut server: Server) -> Result<Server, Failure> {
-    let count = |name| host.arguments.get_one::<NonZeroU32>(name).copied();
+    let count = |name| host.arguments.get_one::<u32>(name).copied().and_then(NonZeroU32::new);
     let seconds = |name| count(name).map(|seconds| Duration::from_secs(seconds.get().into()));
     if let Some(bytes) = count("max-body") {
         host.rebuild(|builder| builder.max_bytes(bytes.get() as usize))?;

@@ -87,7 +87,8 @@ impl Server {
         Self { rate: Some(Arc::new(limiter)), ..self }
     }
 
-    /// Lets pages from another origin, such as `https://app.example.org`, make requests.
+    /// Lets pages from another origin, such as `https://app.example.org`, make requests. There
+    /// are no wildcards.
     pub fn allow_origin(mut self, origin: &str) -> Self {
         self.origins.push(origin.trim_end_matches('/').to_ascii_lowercase());
         self
@@ -125,7 +126,8 @@ impl Server {
         if self.origins.is_empty() {
             return router;
         }
-        let origins: Vec<HeaderValue> = self.origins.iter().flat_map(|it| it.parse()).collect();
+        let origins: Vec<HeaderValue> =
+            self.origins.iter().filter(|it| it.contains("://")).flat_map(|it| it.parse()).collect();
         let cors =
             CorsLayer::new().allow_origin(origins).allow_methods([Method::GET, Method::POST]);
         router.layer(cors.allow_headers(AllowHeaders::mirror_request()))

@@ -9,13 +9,23 @@ use hyper_util::service::TowerToHyperService;
 use tokio::net::TcpListener;
 
 use super::{Refusal, Server, json};
+use crate::Signal;
 use crate::connect::interrupt::interrupt;
 use crate::connect::unless;
 
 impl Server {
     /// Serves `router` and `/health` until Ctrl-C or SIGTERM, and then lets running calls finish.
+    /// A second signal ends the wait.
     pub fn serve(&self, listener: TcpListener, router: Router) -> impl Future<Output = ()> {
-        self.serve_until(listener, router, interrupt())
+        let (first, stopping) = (interrupt(), Signal::new());
+        async move {
+            let second = async {
+                first.await;
+                stopping.cancel();
+                interrupt().await;
+            };
+            unless(second, self.serve_until(listener, router, stopping.raised())).await;
+        }
     }
 
     /// Serves `router` and `/health` until `stop` ends, and then lets running calls finish.

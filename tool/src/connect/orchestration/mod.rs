@@ -118,7 +118,9 @@ async fn services(State(this): Connector, request: Request) -> Result<Response, 
     Ok(json(StatusCode::OK, format!("[{}]", services.join(","))))
 }
 
+// Or inputs sent under a misspelt `config` would be dropped without a word.
 #[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
 struct Execution<'a> {
     id: String,
     #[serde(borrow)]
@@ -141,11 +143,12 @@ async fn execute(State(this): Connector, request: Request) -> Result<Response, R
     let call = call.caller(request.caller).json(config.map_or("", RawValue::get));
     let outcome = this.server.runner().run(call).await?;
     let message = Value::from(outcome.message());
+    let media = super::media(&outcome).map(|all| format!(r#","media":{all}"#)).unwrap_or_default();
     Ok(json(
         StatusCode::OK,
         match this.message_only {
             true => message.to_string(),
-            false => format!(r#"{{"message":{message},"outputs":{}}}"#, outcome.json()),
+            false => format!(r#"{{"message":{message},"outputs":{}{media}}}"#, outcome.json()),
         },
     ))
 }

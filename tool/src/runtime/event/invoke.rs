@@ -186,6 +186,11 @@ impl<'a> PostInvoke<'a> {
         self.outcome.outputs()
     }
 
+    /// All the outputs, as compact JSON.
+    pub fn json(&self) -> &str {
+        self.outcome.json()
+    }
+
     /// The entities of type `E` among the outputs, at any depth, in order.
     pub fn entities<E: Entity>(&self) -> Vec<Ref<E>> {
         self.outcome.entities()

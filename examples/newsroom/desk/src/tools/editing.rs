@@ -4,7 +4,7 @@ use tool::{Input, Output, Ref, Reply, State, tool};
 use crate::{Article, Db, Node, User};
 
 #[derive(Input)]
-struct Tag(#[input(pattern = "^[a-z][a-z0-9-]*$", max_length = 30)] String);
+pub(super) struct Tag(#[input(pattern = "^[a-z][a-z0-9-]*$", max_length = 30)] String);
 
 fn add_tags(db: &Transaction<'_>, node: i64, tags: &[Tag]) -> rusqlite::Result<usize> {
     let mut add = db.prepare_cached("INSERT OR IGNORE INTO tags VALUES (?, ?)")?;
@@ -12,7 +12,7 @@ fn add_tags(db: &Transaction<'_>, node: i64, tags: &[Tag]) -> rusqlite::Result<u
 }
 
 #[derive(Output)]
-struct Saved {
+pub(super) struct Saved {
     /// The article.
     article: Ref<Article>,
 }
@@ -27,7 +27,7 @@ impl Saved {
 
 /// Creates an unpublished article.
 #[tool(permission = "write")]
-fn create_article(
+pub(super) fn create_article(
     /// Its headline.
     #[input(min_length = 1, max_length = 120, examples = ["Harbour reopens after storm"])]
     title: &str,

@@ -1,0 +1,47 @@
+//! A progress bar: one line of a terminal, drawn over and over.
+
+use std::io::{self, Write};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use crate::Progress;
+use crate::definition::text::printable;
+
+const WIDTH: usize = 20;
+const CLEAR: &str = "\r\x1b[K";
+
+#[derive(Clone, Default)]
+pub(super) struct Bar(Arc<Mutex<State>>);
+
+#[derive(Default)]
+enum State {
+    #[default]
+    Blank,
+    Drawn(Instant),
+    Finished,
+}
+
+impl Bar {
+    pub fn draw(&self, Progress { done, total, message }: Progress<'_>) {
+        let mut state = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        match *state {
+            State::Finished => return,
+            State::Drawn(at) if at.elapsed() < Duration::from_millis(50) => return,
+            _ => *state = State::Drawn(Instant::now()),
+        }
+        let count = total.map_or(done.to_string(), |total| {
+            let filled = (done.min(total) as f64 / total.max(1) as f64 * WIDTH as f64) as usize;
+            format!("[{:WIDTH$}] {done}/{total}", "#".repeat(filled))
+        });
+        // A line that wrapped could not be drawn over.
+        let line = format!("{count} {}", printable(message).replace(['\n', '\t'], " "));
+        let _ = write!(io::stderr(), "{CLEAR}{line:.78}");
+    }
+
+    pub fn finish(&self) {
+        let mut state = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if let State::Drawn(_) = std::mem::replace(&mut *state, State::Finished) {
+            let _ = write!(io::stderr(), "{CLEAR}");
+        }
+    }
+}

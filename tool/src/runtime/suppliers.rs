@@ -1,0 +1,91 @@
+//! Which tools can give a caller the handle that another takes.
+
+use super::{Registry, Runtime};
+use crate::context::Caller;
+use crate::context::invoker::Capability;
+use crate::definition::ToolDefinition;
+use crate::definition::field::{EntityType, Field, Kind};
+
+/// Each type of entity that a caller can get, with the tool that gives it.
+pub(super) struct Suppliers<'a>(Vec<(&'a EntityType, &'a ToolDefinition)>);
+
+impl Registry {
+    pub(super) fn suppliers(&self, view: usize, caller: &Caller) -> Suppliers<'_> {
+        let mut all = Vec::new();
+        for tool in self.usable(view, caller).map(|tool| &tool.definition) {
+            let entities = entities(&tool.0.outputs, &|field| !field.sensitive);
+            all.extend(entities.into_iter().map(|(_, entity)| (entity, tool)));
+        }
+        Suppliers(all)
+    }
+}
+
+impl Suppliers<'_> {
+    fn of(&self, wanted: &EntityType) -> impl Iterator<Item = &ToolDefinition> {
+        let fitting = self.0.iter().filter(|(given, _)| wanted.admits(given.name, given.bundle));
+        fitting.map(|(_, tool)| *tool)
+    }
+
+    /// Where to get a handle.
+    pub fn remedy(&self, wanted: &EntityType) -> String {
+        let mut names: Vec<_> = self.of(wanted).map(ToolDefinition::wire_name).collect();
+        names.dedup();
+        names.truncate(12);
+        match names.join(", ") {
+            none if none.is_empty() => "none of your tools returns one".to_owned(),
+            tools => format!("get one from {tools}"),
+        }
+    }
+}
+
+/// The entities within `root` that are reached through fields that pass, each with its name.
+fn entities<'a>(
+    root: &'a Field,
+    passes: &dyn Fn(&Field) -> bool,
+) -> Vec<(&'a str, &'a EntityType)> {
+    let (mut found, mut seen, mut pending) = (Vec::new(), Vec::new(), vec![("", root)]);
+    while let Some((outer, field)) = pending.pop() {
+        let name = if field.name.is_empty() { outer } else { &field.name };
+        match &field.kind {
+            _ if !passes(field) => {}
+            Kind::Entity(entity) => found.push((name, entity)),
+            Kind::List(item) | Kind::Dictionary(item) => pending.push((name, item)),
+            _ => {
+                let record =
+                    field.as_record().filter(|it| !seen.contains(&std::ptr::from_ref(*it)));
+                seen.extend(record.map(std::ptr::from_ref));
+                let fields = record.into_iter().flat_map(|record| record.open_fields());
+                pending.extend(fields.map(|field| (name, &**field)));
+            }
+        }
+    }
+    found
+}
+
+impl Runtime {
+    /// Names each required entity input that no other of the caller's tools could supply, if
+    /// `invoker` uses handles. Connectors say this at start.
+    pub fn unsupplied(&self, invoker: &str, caller: &Caller) -> Vec<String> {
+        let registry = self.registry();
+        let uses_handles = |view: &usize| {
+            registry.invokers[*view].as_ref().is_some_and(|it| it.has(Capability::Handles))
+        };
+        let Some(view) = registry.view(Some(invoker)).ok().filter(uses_handles) else {
+            return Vec::new();
+        };
+        let (suppliers, mut lines) = (registry.suppliers(view, caller), Vec::new());
+        for tool in registry.usable(view, caller).map(|tool| &tool.views[view].definition) {
+            for (name, wanted) in entities(&tool.0.inputs, &|it| it.required && !it.raw_ids) {
+                if suppliers.of(wanted).all(|supplier| supplier.id() == tool.id()) {
+                    lines.push(format!(
+                        "{}: no other tool returns the {} that `{name}` of `{}` takes, so {invoker} cannot get a handle for it; add such a tool, or mark the input `#[input(raw_ids)]`",
+                        tool.location(),
+                        wanted.noun(),
+                        tool.id(),
+                    ));
+                }
+            }
+        }
+        lines
+    }
+}

@@ -1,0 +1,67 @@
+//! Fewer tokens for a model, with nothing lost: tables first, and then pages.
+
+mod pages;
+mod table;
+
+use crate::event::PostInvoke;
+use crate::invoker::Capability::Reduction;
+use crate::store::{Entry, new_keys};
+use crate::{Context, Error, Invoker, Reply, Result, subscriber, tool};
+
+#[subscriber(invoker = "*", capability = Reduction, keeps_shape, priority = i32::MIN)]
+async fn reduce(event: &mut PostInvoke<'_>) -> Result<()> {
+    if event.text().is_none()
+        && let Some(tables) = table::write(&event.outputs())
+    {
+        event.set_text(tables);
+    }
+    let budget = event.invoker().map_or(u32::MAX, Invoker::budget);
+    let pages = pages::cut(event.text().unwrap_or_else(|| event.json()), budget as usize);
+    if pages.len() < 2 {
+        return Ok(());
+    }
+
+    let cx = event.context();
+    let cursors = new_keys(pages.iter().map(|_| "more"))?;
+    let mut left: usize = pages.iter().map(|page| page.tokens).sum();
+    let mut footers = pages.iter().enumerate().map(|(at, page)| {
+        left -= page.tokens;
+        let place = format!("Page {} of {}", at + 1, pages.len());
+        match cursors.get(at + 1) {
+            Some(next) => format!(
+                "[{place}; about {left} tokens are left. For the next, call read_more with the cursor {next}]"
+            ),
+            None => format!("[{place}; that is all.]"),
+        }
+    });
+    let (first, footer) = (pages[0].text.to_owned(), footers.next().unwrap_or_default());
+    let entries =
+        pages.iter().zip(&cursors).skip(1).zip(footers).map(|((page, cursor), footer)| Entry {
+            key: key(cx, cursor),
+            value: format!("{}\n{footer}", page.text),
+            alias: None,
+        });
+    cx.locker().put(entries.collect()).await?;
+    event.set_text(first);
+    event.add_hint(footer);
+    Ok(())
+}
+
+/// A page is for one invoker only, since another may be told less.
+fn key(cx: &Context, cursor: &str) -> String {
+    format!("page:{}:{cursor}", cx.invoker().map_or("", Invoker::id))
+}
+
+/// Reads the next page of a result that was too long to give at once.
+#[tool(operation = "read", capability = Reduction)]
+async fn read_more(
+    /// The cursor at the end of the page before.
+    #[input(max_length = 64)]
+    cursor: &str,
+    cx: &Context,
+) -> Result<Reply<()>> {
+    let page = cx.locker().get(&[&key(cx, cursor.trim())]).await?.pop().flatten();
+    let unknown =
+        "this is not a current cursor of yours; copy it exactly, or ask for the result again";
+    Ok(Reply::new(()).message(page.ok_or_else(|| Error::invalid("cursor", unknown))?))
+}

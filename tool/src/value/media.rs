@@ -1,0 +1,69 @@
+use std::fmt;
+
+/// An image, a sound or a file that goes with a result.
+///
+/// Return it, or [attach](crate::Reply::attach) it to a reply. Each connector hands it on in its
+/// own way, beside the outputs.
+///
+/// ```
+/// /// Draws the logo.
+/// #[tool::tool(operation = "read")]
+/// fn logo() -> tool::Media {
+///     tool::Media::new("image/svg+xml", r#"<svg xmlns="http://www.w3.org/2000/svg"/>"#)
+/// }
+/// ```
+#[derive(Clone, PartialEq, Eq)]
+pub struct Media {
+    media_type: String,
+    bytes: Vec<u8>,
+    uri: Option<String>,
+}
+
+impl Media {
+    /// Bytes of a media type, such as `image/png`.
+    pub fn new(media_type: impl Into<String>, bytes: impl Into<Vec<u8>>) -> Self {
+        Self { media_type: media_type.into(), bytes: bytes.into(), uri: None }
+    }
+
+    /// Says which resource this is the content of.
+    #[must_use]
+    pub fn with_uri(self, uri: impl Into<String>) -> Self {
+        Self { uri: Some(uri.into()), ..self }
+    }
+
+    /// The media type.
+    pub fn media_type(&self) -> &str {
+        &self.media_type
+    }
+
+    /// The content.
+    pub fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    /// The content, if its type is `text/*` or `application/json` and it is UTF-8.
+    pub fn text(&self) -> Option<&str> {
+        let is_text =
+            ["text/", "application/json"].iter().any(|it| self.media_type.starts_with(it));
+        str::from_utf8(Some(&self.bytes).filter(|_| is_text)?).ok()
+    }
+
+    /// The resource's URI, if it was given one.
+    pub fn uri(&self) -> Option<&str> {
+        self.uri.as_deref()
+    }
+}
+
+/// As in `image/png, 5120 bytes`.
+impl fmt::Display for Media {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.uri.iter().try_for_each(|uri| write!(f, "{uri}, "))?;
+        write!(f, "{}, {} bytes", self.media_type, self.bytes.len())
+    }
+}
+
+impl fmt::Debug for Media {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Media({self})")
+    }
+}
