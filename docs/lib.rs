@@ -13,5 +13,8 @@ mod subscribers {}
 #[doc = include_str!("entities.md")]
 mod entities {}
 
+#[doc = include_str!("agents.md")]
+mod agents {}
+
 #[doc = include_str!("deployment.md")]
 mod deployment {}

@@ -75,6 +75,8 @@
 //! |---|---|
 //! | `cli` | `tool::cli::main`, which makes any binary a tool host |
 //! | `orchestration` | `tool::orchestration`, for workflow platforms such as Activepieces |
+//! | `mcp` | `tool::mcp`: an MCP server on stdio, and with `http` on Streamable HTTP |
+//! | `rmcp` | `tool::mcp::Mount`, which offers the tools within a server made with rmcp |
 //! | `agent` | `tool::agent`: tool calling for OpenAI, Anthropic and Gemini |
 //! | `store` | `tool::store`, and with it handles and reduction; `agent` and `mcp` bring it |
 //! | `redis` | `tool::store::Redis`, which replicas share |
@@ -82,7 +84,7 @@
 //! | `catalog` | `tool::catalog`, which finds the changes that would break a saved flow |
 //! | `runner` | `tool::Runner`: deadlines and a bound on calls, for a connector of your own |
 //! | `uuid`, `url`, `jiff`, `chrono`, `rust_decimal` | those crates' types as inputs and outputs |
-//! | `full` | all of these |
+//! | `full` | all of these but `rmcp` |
 #![cfg_attr(docsrs, feature(doc_cfg))]
 
 // Lets the built-in subscribers use the macros as any crate does.
@@ -115,6 +117,8 @@ pub use crate::connect::catalog;
 pub use crate::connect::cli;
 #[cfg(feature = "http")]
 pub use crate::connect::http;
+#[cfg(feature = "mcp")]
+pub use crate::connect::mcp;
 #[cfg(feature = "orchestration")]
 pub use crate::connect::orchestration;
 pub use crate::context::invoker::{self, Invoker};

@@ -9,13 +9,15 @@ use newsroom_subscribers as _;
 use tool::Runtime;
 use tool::cli::Cli;
 use tool::http::{Auth, Credentials};
+use tool::mcp::Mcp;
 
 #[tokio::main]
 async fn main() -> tool::Result<ExitCode> {
     let path = std::env::var_os("NEWSROOM_DB").unwrap_or_else(|| "newsroom.db".into());
     let db = Db::open(path.as_ref())?;
     let runtime = Runtime::builder().state(db.clone()).build()?;
-    Ok(Cli::new(runtime).auth(users_table(db)).main().await)
+    let mcp = Mcp::new().name("newsroom", "1");
+    Ok(Cli::new(runtime).auth(users_table(db)).mcp(mcp).main().await)
 }
 
 /// Callers of `serve` are users, with the keys that the tool `issue_key` gave them.

@@ -10,8 +10,12 @@ pub mod cli;
 pub mod http;
 #[cfg(any(feature = "cli", feature = "http"))]
 mod interrupt;
+#[cfg(feature = "mcp")]
+pub mod mcp;
 #[cfg(feature = "orchestration")]
 pub mod orchestration;
+#[cfg(any(feature = "mcp", feature = "explorer"))]
+mod progress;
 #[cfg(feature = "runner")]
 mod runner;
 
@@ -26,7 +30,7 @@ fn violations(error: &crate::CallError) -> crate::Value {
 }
 
 /// The output of `work`, unless `stop` ends first.
-#[cfg(any(feature = "cli", feature = "http"))]
+#[cfg(any(feature = "cli", feature = "http", feature = "mcp"))]
 async fn unless<T>(stop: impl Future, work: impl Future<Output = T>) -> Option<T> {
     use std::task::Poll;
 
@@ -48,7 +52,7 @@ fn envelope<'a, T: serde::Deserialize<'a>>(bytes: &'a [u8]) -> Result<T, String>
     serde_json::from_str(text).map_err(|why| crate::definition::text::shorten(&why.to_string()))
 }
 
-#[cfg(any(feature = "agent", feature = "cli", feature = "http"))]
+#[cfg(any(feature = "agent", feature = "cli", feature = "http", feature = "mcp"))]
 fn base64(media: &crate::Media) -> String {
     base64::Engine::encode(&base64::prelude::BASE64_STANDARD, media.bytes())
 }

@@ -32,8 +32,10 @@ pub struct Context {
     pub(crate) states: Arc<States>,
     pub(crate) signal: Option<Signal>,
     pub(crate) conversation: Option<Arc<str>>,
-    pub(crate) on_progress: Option<Arc<dyn Fn(Progress<'_>) + Send + Sync>>,
+    pub(crate) on_progress: Option<Listener>,
 }
+
+type Listener = Arc<dyn Fn(Progress<'_>) + Send + Sync>;
 
 /// How far a tool has come. See [`Context::progress`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -121,7 +123,7 @@ impl fmt::Debug for Context {
 }
 
 /// 128 random bits, in hexadecimal.
-#[cfg(all(feature = "http", feature = "cli"))]
+#[cfg(any(feature = "mcp", all(feature = "http", feature = "cli")))]
 pub(crate) fn random_token() -> Result<String> {
     let random = || getrandom::u64().map_err(|why| why.to_string());
     Ok(format!("{:016x}{:016x}", random()?, random()?))

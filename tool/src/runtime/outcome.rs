@@ -35,6 +35,11 @@ impl Outcome {
         }
     }
 
+    /// The tool's own definition.
+    pub fn tool(&self) -> &ToolDefinition {
+        &self.tool
+    }
+
     /// The tool's message, or "LABEL succeeded.".
     pub fn message(&self) -> &str {
         let default =

@@ -177,3 +177,14 @@ async fn picture(cx: &Context) -> Media {
     }
     Media::new("image/png", *b"PNG")
 }
+
+/// Waits to be cancelled or released, and counts a write in the second case.
+#[tool]
+async fn wait(control: State<Shared>, cx: &Context) {
+    control.started.add_permits(1);
+    tokio::select! {
+        () = cx.cancelled() => {}
+        _ = control.release.acquire() => drop(control.writes.fetch_add(1, SeqCst)),
+    }
+    control.started.add_permits(1);
+}

@@ -5,6 +5,7 @@ mod catalog;
 mod fixture;
 mod handles;
 mod http;
+mod mcp;
 mod orchestration;
 mod reduction;
 mod site;

@@ -15,6 +15,8 @@ mod bar;
 mod browse;
 mod catalog;
 mod console;
+#[cfg(feature = "mcp")]
+mod mcp;
 mod run;
 mod schema;
 #[cfg(feature = "http")]
@@ -39,6 +41,8 @@ pub struct Cli {
     runtime: Runtime,
     #[cfg(feature = "http")]
     auth: Option<crate::http::Auth>,
+    #[cfg(feature = "mcp")]
+    mcp: crate::mcp::Mcp,
 }
 
 impl Cli {
@@ -48,6 +52,8 @@ impl Cli {
             runtime,
             #[cfg(feature = "http")]
             auth: None,
+            #[cfg(feature = "mcp")]
+            mcp: crate::mcp::Mcp::new(),
         }
     }
 
@@ -55,6 +61,12 @@ impl Cli {
     #[cfg(feature = "http")]
     pub fn auth(self, auth: crate::http::Auth) -> Self {
         Self { auth: Some(auth), ..self }
+    }
+
+    /// Sets what `mcp` and `serve` tell MCP clients of the server.
+    #[cfg(feature = "mcp")]
+    pub fn mcp(self, mcp: crate::mcp::Mcp) -> Self {
+        Self { mcp, ..self }
     }
 
     /// Runs the command that the program's arguments name.
@@ -72,15 +84,17 @@ impl Cli {
 
     async fn dispatch(self, matches: &ArgMatches) -> Result<(), Failure> {
         let (name, arguments) = matches.subcommand().expect("a command is required");
-        let host = &Host::new(self.runtime, matches, arguments)?;
+        let host = &Host::new(self.runtime.clone(), matches, arguments)?;
         match name {
             "list" => browse::list(host).await,
             "info" => browse::info(host).await,
             "run" => run::run(host).await,
             "schema" => schema::run(host).await,
             "catalog" => catalog::run(host).await,
+            #[cfg(feature = "mcp")]
+            "mcp" => mcp::run(host, &self).await,
             #[cfg(feature = "http")]
-            "serve" => serve::run(host, self.auth).await,
+            "serve" => serve::run(host, &self).await,
             _ => Err(Failure::missing_feature(host.value("feature").unwrap_or_default())),
         }
     }
@@ -99,6 +113,10 @@ fn command() -> Command {
         run::command(),
         schema::command(),
         catalog::command(),
+        #[cfg(feature = "mcp")]
+        mcp::command(),
+        #[cfg(not(feature = "mcp"))]
+        unbuilt("mcp", "mcp"),
         #[cfg(feature = "http")]
         serve::command(),
         #[cfg(not(feature = "http"))]
@@ -129,6 +147,16 @@ fn flag(name: &'static str, help: &'static str) -> Arg {
 
 fn invoker_option() -> Arg {
     option("invoker", "ID", "Act as this invoker [default: cli]")
+}
+
+/// The flags of `mcp`, which `serve` takes too.
+#[cfg(any(feature = "mcp", feature = "http"))]
+fn mcp_flags() -> [Arg; 3] {
+    [
+        flag("compact", "Give MCP clients the reduced text alone, in pages if it is long"),
+        flag("no-confirm", "Run destructive tools unasked, for MCP hosts that ask by themselves"),
+        store_option(),
+    ]
 }
 
 fn store_option() -> Arg {

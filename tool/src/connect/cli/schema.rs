@@ -7,15 +7,16 @@ use super::{Host, flag, option};
 use crate::Value;
 
 pub(super) fn command() -> Command {
-    let readers = ["openai", "openai-responses", "anthropic", "gemini"];
+    let readers = ["openai", "openai-responses", "anthropic", "gemini", "mcp"];
     Command::new("schema")
-        .about("Print the tools' declarations for a model's provider")
+        .about("Print the tools' declarations for a model's provider, or for MCP")
         .arg(option("for", "READER", "Who is to read them").required(true).value_parser(readers))
         .arg(flag("strict", "Declare in strict mode each tool that can be"))
 }
 
 pub(super) async fn run(host: &Host<'_>) -> Result<(), Failure> {
-    let (tools, notes) = for_provider(host).await?;
+    let is_mcp = host.value("for") == Some("mcp");
+    let (tools, notes) = if is_mcp { for_mcp(host).await? } else { for_provider(host).await? };
     print(&format!("{:#}", Value::List(tools)))?;
     notes.iter().for_each(|line| note(line));
     host.mention_hidden();
@@ -43,4 +44,15 @@ async fn for_provider(host: &Host<'_>) -> Declared {
 #[cfg(not(feature = "agent"))]
 async fn for_provider(_: &Host<'_>) -> Declared {
     Err(Failure::missing_feature("agent"))
+}
+
+#[cfg(feature = "mcp")]
+async fn for_mcp(host: &Host<'_>) -> Declared {
+    let tools = crate::mcp::declarations(&host.runtime, &host.caller).await?;
+    Ok((tools, host.runtime.unsupplied(crate::invoker::MCP, &host.caller)))
+}
+
+#[cfg(not(feature = "mcp"))]
+async fn for_mcp(_: &Host<'_>) -> Declared {
+    Err(Failure::missing_feature("mcp"))
 }

@@ -9,12 +9,15 @@ use clap::{Arg, ArgAction, Command, value_parser};
 use tokio::net::TcpListener;
 
 use super::console::{Failure, note};
-use super::{Host, flag, option};
+use super::{Cli, Host, flag, mcp_flags, option};
 use crate::http::{Auth, Server};
 use crate::{Runner, invoker};
 
 /// Each connector's name, which is also its invoker's and its feature's, and whether it is built.
-const CONNECTORS: [(&str, bool); 1] = [(invoker::ORCHESTRATION, cfg!(feature = "orchestration"))];
+const CONNECTORS: [(&str, bool); 2] = [
+    (invoker::MCP, cfg!(feature = "mcp")),
+    (invoker::ORCHESTRATION, cfg!(feature = "orchestration")),
+];
 
 pub(super) fn command() -> Command {
     let up_to = |most: u32, name, value, help| {
@@ -32,7 +35,6 @@ pub(super) fn command() -> Command {
         .args([
             option("listen", "ADDR", "Where to listen").default_value("127.0.0.1:8080"),
             flag("no-auth", "Take everyone on this machine for the caller; refused off loopback"),
-            super::store_option(),
             flag("message-only", "Answer a workflow with the bare message, as Drupal does"),
             option("allow-origin", "ORIGIN", "Let pages from here make requests; repeatable")
                 .value_parser(origin)
@@ -44,6 +46,7 @@ pub(super) fn command() -> Command {
             count("max-calls", "N", "The most calls in flight [default: 500]"),
             count("rate", "N", "The most requests a minute for each caller [default: no limit]"),
         ])
+        .args(mcp_flags())
 }
 
 fn origin(text: &str) -> Result<String, &'static str> {
@@ -52,7 +55,7 @@ fn origin(text: &str) -> Result<String, &'static str> {
     is_origin.then(|| text.to_owned()).ok_or("write an origin, such as https://app.example.org")
 }
 
-pub(super) async fn run(host: &Host<'_>, own_auth: Option<Auth>) -> Result<(), Failure> {
+pub(super) async fn run(host: &Host<'_>, cli: &Cli) -> Result<(), Failure> {
     let connectors = connectors(host)?;
     let address = host.value("listen").unwrap_or_default();
     let cannot_listen = |why| Failure::Failed(format!("cannot listen on {address}: {why}"));
@@ -66,8 +69,8 @@ pub(super) async fn run(host: &Host<'_>, own_auth: Option<Auth>) -> Result<(), F
     let listener = TcpListener::bind(&*resolved).await.map_err(cannot_listen)?;
     let address = listener.local_addr().map_err(cannot_listen)?;
 
-    let is_own_caller = own_auth.is_none() || host.is_set("no-auth");
-    let auth = match own_auth {
+    let is_own_caller = cli.auth.is_none() || host.is_set("no-auth");
+    let auth = match cli.auth.clone() {
         _ if host.is_set("no-auth") => Auth::disabled(host.caller.clone()),
         Some(auth) => auth,
         None => secrets(host, &connectors)?,
@@ -76,7 +79,7 @@ pub(super) async fn run(host: &Host<'_>, own_auth: Option<Auth>) -> Result<(), F
         .allow_host(&address.ip().to_string());
     let mut router = Router::new();
     for connector in connectors {
-        let (path, routes) = routes(host, &server, connector);
+        let (path, routes) = routes(host, cli, &server, connector)?;
         note(&format!("{connector}: http://{address}{path}"));
         router = router.merge(routes);
     }
@@ -109,15 +112,22 @@ fn connectors(host: &Host<'_>) -> Result<Vec<&'static str>, Failure> {
 
 /// A connector's routes, and the path that its clients are given.
 #[allow(unused_variables, reason = "each connector is optional")]
-fn routes(host: &Host<'_>, server: &Server, connector: &str) -> (&'static str, Router) {
-    match connector {
+fn routes(
+    host: &Host<'_>,
+    cli: &Cli,
+    server: &Server,
+    connector: &str,
+) -> Result<(&'static str, Router), Failure> {
+    Ok(match connector {
+        #[cfg(feature = "mcp")]
+        invoker::MCP => ("/mcp", super::mcp::configure(host, cli)?.router(server)),
         #[cfg(feature = "orchestration")]
         invoker::ORCHESTRATION => {
             let connector = crate::orchestration::Orchestration::new(server);
             ("", connector.message_only(host.is_set("message-only")).router())
         }
         _ => ("", Router::new()),
-    }
+    })
 }
 
 /// The secrets in the environment, and random ones for the connectors that have none there.

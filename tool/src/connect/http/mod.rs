@@ -22,6 +22,8 @@ mod admit;
 mod auth;
 mod refusal;
 mod serve;
+#[cfg(any(feature = "mcp", feature = "explorer"))]
+pub(super) mod stream;
 
 use std::num::NonZeroU32;
 use std::sync::Arc;

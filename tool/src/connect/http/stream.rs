@@ -1,0 +1,40 @@
+//! A response that is sent piece by piece.
+
+use std::convert::Infallible;
+use std::pin::Pin;
+use std::task::{Context, Poll};
+
+use axum::body::{Body, Bytes};
+use axum::http::{HeaderName, header};
+use axum::response::{IntoResponse, Response};
+use hyper::body::Frame;
+use tokio::sync::mpsc::Receiver;
+
+/// Server-sent events, each one line of JSON. `rest` is closed when the client leaves.
+pub(in crate::connect) fn events(first: String, rest: Receiver<String>) -> Response {
+    let headers = [
+        (header::CONTENT_TYPE, "text/event-stream"),
+        (header::CACHE_CONTROL, "no-store"),
+        (HeaderName::from_static("x-accel-buffering"), "no"),
+    ];
+    (headers, Body::new(Events { first: Some(first), rest })).into_response()
+}
+
+struct Events {
+    first: Option<String>,
+    rest: Receiver<String>,
+}
+
+impl hyper::body::Body for Events {
+    type Data = Bytes;
+    type Error = Infallible;
+
+    fn poll_frame(
+        mut self: Pin<&mut Self>,
+        cx: &mut Context<'_>,
+    ) -> Poll<Option<Result<Frame<Bytes>, Infallible>>> {
+        let next =
+            self.first.take().map_or_else(|| self.rest.poll_recv(cx), |it| Poll::Ready(Some(it)));
+        next.map(|json| json.map(|json| Ok(Frame::data(format!("data: {json}\n\n").into()))))
+    }
+}
