@@ -13,6 +13,9 @@ mod subscribers {}
 #[doc = include_str!("entities.md")]
 mod entities {}
 
+#[doc = include_str!("dynamic.md")]
+mod dynamic {}
+
 #[doc = include_str!("agents.md")]
 mod agents {}
 

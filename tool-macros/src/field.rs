@@ -1,6 +1,6 @@
 //! A parameter or a field, with its `#[input(..)]` or `#[output(..)]`.
 
-use proc_macro2::TokenStream;
+use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::spanned::Spanned;
 use syn::{Attribute, Expr};
@@ -30,7 +30,8 @@ impl Family {
 
 const OF_ANY_VALUE: &[Example] = &["examples = [1, 2]", "sensitive"];
 const OF_NAMED_VALUES: &[Example] = &["default = 3", r#"label = "A name for people""#, RENAME];
-const OF_INPUTS: &[Example] = &["locked", r#"access = "read""#, "raw_ids"];
+const OF_INPUTS: &[Example] =
+    &["locked", r#"access = "read""#, "raw_ids", "refine = choices(other_input)"];
 pub const RENAME: Example = r#"rename = "wire_name""#;
 
 pub fn is_value_option(name: &str) -> bool {
@@ -58,6 +59,8 @@ pub struct FieldOptions {
     pub needs_default: bool,
     /// Whether it has `description = ".."`, whose error asks for the doc comment already.
     pub has_description: bool,
+    /// The option's key, and what it names.
+    pub refine: Option<(Ident, Expr)>,
     /// Expressions of the type `Opt`.
     pub specs: Vec<TokenStream>,
 }
@@ -121,6 +124,10 @@ impl Typed<'_> {
                     }
                     other => other.and_then(|_| option.malformed(errors)),
                 },
+                "refine" => {
+                    field.refine = option.value(errors).map(|it| (option.key.clone(), it.clone()));
+                    continue;
+                }
                 "sensitive" => {
                     option.flag(errors).then(|| quote!(#tool::__private::Opt::Sensitive))
                 }
@@ -161,14 +168,16 @@ impl Typed<'_> {
 
     /// An expression of the type `FieldSpec`.
     pub fn spec(&self, name: &str, docs: &Docs, options: &[TokenStream]) -> TokenStream {
-        let (tool, describe) = (self.tool, self.written.item("describe"));
-        quote! {
-            #tool::__private::FieldSpec {
-                name: #name,
-                doc: #docs,
-                describe: #describe,
-                options: &[#(#options),*],
-            }
-        }
+        spec(self.tool, &self.head(name, docs), options)
     }
+
+    /// The fields of a `FieldSpec`, but for its options.
+    pub fn head(&self, name: &str, docs: &Docs) -> TokenStream {
+        let describe = self.written.item("describe");
+        quote!(name: #name, doc: #docs, describe: #describe,)
+    }
+}
+
+pub fn spec(tool: &TokenStream, head: &TokenStream, options: &[TokenStream]) -> TokenStream {
+    quote!(#tool::__private::FieldSpec { #head options: &[#(#options),*] })
 }

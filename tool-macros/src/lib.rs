@@ -12,6 +12,7 @@ mod function;
 mod names;
 mod options;
 mod pattern;
+mod refine;
 mod serde;
 mod subscriber;
 mod tool;

@@ -137,7 +137,7 @@ pub fn is_among(name: &str, known: &[Example]) -> bool {
 }
 
 /// The nearest of `known`, or all of them.
-fn advise<'a>(name: &str, known: impl Iterator<Item = &'a str> + Clone) -> String {
+pub fn advise<'a>(name: &str, known: impl Iterator<Item = &'a str> + Clone) -> String {
     let likeness = |known: &&str| strsim::jaro_winkler(&name.to_lowercase(), &known.to_lowercase());
     let nearest = known.clone().max_by(|left, right| likeness(left).total_cmp(&likeness(right)));
     match nearest.filter(|nearest| likeness(nearest) > 0.8) {

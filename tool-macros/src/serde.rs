@@ -22,6 +22,7 @@ pub enum Place {
     Struct,
     Newtype,
     Enum,
+    Mixed,
     Variant,
     Field,
     /// The field of a newtype.
@@ -74,6 +75,7 @@ impl Serde {
 
                 // What is so already, what only names things, and what is for the other direction.
                 ("transparent", Place::Newtype, _)
+                | ("untagged", Place::Mixed, _)
                 | (
                     "rename" | "deny_unknown_fields" | "bound" | "borrow" | "crate" | "expecting",
                     ..,
@@ -118,7 +120,8 @@ fn remedy(name: &str, place: Place) -> &'static str {
         "flatten" => "remove it and describe the nested map, or copy its fields here",
         "default" if place == Place::Struct => "put a `default` on each field instead",
         "alias" => "remove it: a value has one name",
-        "untagged" | "content" => "remove it: a variant travels as its fields beside a `type`",
+        "untagged" => "remove it, or for an input of several forms add `#[input(mixed)]`",
+        "content" => "remove it: a variant travels as its fields beside a `type`",
         "transparent" => "write a newtype, such as `struct Id(String);`",
         "with" | "serialize_with" | "deserialize_with" | "from" | "try_from" | "into" => {
             "implement the trait by hand on a newtype instead"

@@ -10,6 +10,7 @@ use crate::field::{Family, Typed};
 use crate::function::{self, Function, optional};
 use crate::names::{self, Name};
 use crate::options::{self, Example, Opt};
+use crate::refine;
 use crate::types::{self, Qualified};
 
 const OPTIONS: &[Example] = &[
@@ -52,7 +53,8 @@ pub fn expand(options: TokenStream, function: &mut Function, errors: &mut Errors
         return TokenStream::new();
     }
 
-    let Parameters { specs, needs, arguments, is_broken, .. } = parameters;
+    let Parameters { inputs, needs, arguments, is_broken, .. } = parameters;
+    let specs = refine::specs(tool, inputs, is_broken, errors);
     let (inputs, cx) = locals();
     let run = match finish.filter(|_| is_callable && !is_broken) {
         Some(finish) => {
@@ -74,7 +76,7 @@ pub fn expand(options: TokenStream, function: &mut Function, errors: &mut Errors
     function::register(tool, "TOOLS", "ToolSpec", &fields)
 }
 
-fn locals() -> (Ident, Ident) {
+pub fn locals() -> (Ident, Ident) {
     (Ident::new("__inputs", Span::mixed_site()), Ident::new("__cx", Span::mixed_site()))
 }
 
@@ -139,7 +141,7 @@ fn duration(option: &Opt, errors: &mut Errors) -> Option<TokenStream> {
 #[derive(Default)]
 struct Parameters {
     names: Vec<Name>,
-    specs: Vec<TokenStream>,
+    inputs: Vec<refine::Input>,
     needs: Vec<TokenStream>,
     arguments: Vec<TokenStream>,
     is_broken: bool,
@@ -191,9 +193,22 @@ impl Parameters {
         name.iter().for_each(|name| name.check(errors));
         let text = name.as_ref().map_or("", |name| &name.text);
         if is_usable {
-            let (spec, read) = (typed.spec(text, &docs, &options.specs), written.callee("read"));
-            self.specs.push(quote!(#(#cfgs)* #spec));
-            self.arguments.push(quote!(#(#cfgs)* #read(#inputs.field(#text))?));
+            let read = written.callee("read");
+            let read = quote!(#read(#inputs.field(#text))?);
+            self.arguments.push(quote!(#(#cfgs)* #read));
+            self.inputs.push(refine::Input {
+                ident: if let Pat::Ident(binding) = &**pat {
+                    Some(binding.ident.clone())
+                } else {
+                    None
+                },
+                name: text.to_owned(),
+                cfgs: quote!(#(#cfgs)*),
+                head: typed.head(text, &docs),
+                options: options.specs,
+                read,
+                refine: options.refine.map(|(_, refiner)| refiner),
+            });
         }
         self.is_broken |= !is_usable;
         // Whether conditional names clash is for `build` to see.

@@ -78,6 +78,7 @@
 //! | `mcp` | `tool::mcp`: an MCP server on stdio, and with `http` on Streamable HTTP |
 //! | `rmcp` | `tool::mcp::Mount`, which offers the tools within a server made with rmcp |
 //! | `agent` | `tool::agent`: tool calling for OpenAI, Anthropic and Gemini |
+//! | `explorer` | `tool::explorer`: a page on which to see and try every tool |
 //! | `store` | `tool::store`, and with it handles and reduction; `agent` and `mcp` bring it |
 //! | `redis` | `tool::store::Redis`, which replicas share |
 //! | `http` | `tool::http`: the authentication and limits that connectors on HTTP share |
@@ -115,6 +116,8 @@ pub use crate::connect::agent;
 pub use crate::connect::catalog;
 #[cfg(feature = "cli")]
 pub use crate::connect::cli;
+#[cfg(feature = "explorer")]
+pub use crate::connect::explorer;
 #[cfg(feature = "http")]
 pub use crate::connect::http;
 #[cfg(feature = "mcp")]
@@ -129,7 +132,7 @@ pub use crate::context::{
 };
 pub use crate::definition::{InputDefinition, Operation, OutputDefinition, ToolDefinition};
 pub use crate::macros::{Input, Output, subscriber, tool};
-pub use crate::runtime::{BuildError, Builder, Call, Outcome, Runtime, event};
+pub use crate::runtime::{BuildError, Builder, Call, DynamicTool, Outcome, Runtime, event};
 pub use crate::value::{Entity, Input, Media, Output, Ref, Reply, Value};
 
 /// What the macros' output refers to. Not public API.
@@ -140,6 +143,7 @@ pub mod __private {
     pub use crate::context::{Inject, StateKey};
     pub use crate::definition::field::Field;
     pub use crate::definition::spec::{BodySpec, FieldSpec, Opt, TypeSpec, VariantSpec, number};
+    pub use crate::runtime::refine::{refine_with, refining};
     pub use crate::runtime::registry::{
         Step, TOOL_API_0_1_SUBSCRIBERS as SUBSCRIBERS, TOOL_API_0_1_TOOLS as TOOLS, ToolSpec,
     };

@@ -182,12 +182,54 @@ pub use tool_macros::subscriber;
 /// | `each(..)` | lists | Constraints on the items. |
 /// | `access = "read"` | entities | The operation that the entity must allow, in place of the tool's. |
 /// | `raw_ids` | entities | An id is accepted even from an invoker that uses handles. |
+/// | `refine = f(other)` | a tool's parameters | A [refiner](#refiners) narrows its definition. |
 ///
 /// Bounds and patterns may be constants, which [`build`](crate::Builder::build) checks. On the
 /// type itself, `#[input(crate = path)]` says where this crate is, if it was renamed.
 ///
 /// serde's `rename`, `rename_all`, `rename_all_fields`, `tag`, `skip`, `skip_deserializing` and a
 /// field's `default` are honoured. Any other that would change what is read is a compile error.
+///
+/// # Mixed inputs
+///
+/// A value takes the first form whose type and constraints it fits as it was sent. Only if none
+/// fits is it repaired, as each form in turn. Any text or integer fits an entity, so put those last.
+///
+/// ```
+/// #[derive(tool::Input)]
+/// #[input(mixed)]
+/// enum Who {
+///     /// A staff number.
+///     Number(u64),
+///     Email(#[input(format = "email")] String),
+/// }
+/// ```
+///
+/// # Refiners
+///
+/// A refiner is an async function that narrows an input. It gets the input's definition, then the
+/// parameters that it names, valid and loaded, and then the context.
+///
+/// ```
+/// use tool::{Context, InputDefinition, tool};
+///
+/// async fn sizes_of(size: InputDefinition, sku: &str, _: &Context) -> tool::Result<InputDefinition> {
+///     Ok(size.choices(if sku.starts_with("HAT") { ["S", "L"] } else { ["38", "39"] }))
+/// }
+///
+/// /// Orders one.
+/// #[tool]
+/// fn order(
+///     /// The article.
+///     sku: &str,
+///     /// One of its sizes.
+///     #[input(refine = sizes_of(sku))]
+///     size: &str,
+/// ) {
+/// }
+/// ```
+///
+/// One that depends on no other input is written `refine = function`.
 pub use tool_macros::Input;
 
 /// Makes a struct or an enum a tool's output.

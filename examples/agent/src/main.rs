@@ -9,7 +9,7 @@ use newsroom_desk::Db;
 use newsroom_subscribers as _;
 use serde_json::{Value, json};
 use tool::agent::{Agent, Provider};
-use tool::{Caller, Error, Runtime};
+use tool::{Caller, Error};
 
 const MAX_TURNS: usize = 20;
 
@@ -18,7 +18,7 @@ async fn main() -> tool::Result<()> {
     let setting = |name| env::var(name).map_err(|_| Error::failed(format!("set {name}")));
     let (url, model) = (setting("OPENAI_BASE_URL")?, setting("OPENAI_MODEL")?);
     let path = env::var_os("NEWSROOM_DB").unwrap_or_else(|| "newsroom.db".into());
-    let runtime = Runtime::builder().state(Db::open(path.as_ref())?).build()?;
+    let runtime = newsroom_desk::runtime(&Db::open(path.as_ref())?)?;
     let author = Caller::new("city").grant("write").grant("delete");
     let agent = Agent::new(runtime, Provider::OpenAi, author).approve(ask);
 

@@ -6,7 +6,6 @@ use std::process::ExitCode;
 use newsroom_desk::{Db, User};
 // Linking the crate is all it takes; the tools know nothing of it.
 use newsroom_subscribers as _;
-use tool::Runtime;
 use tool::cli::Cli;
 use tool::http::{Auth, Credentials};
 use tool::mcp::Mcp;
@@ -15,7 +14,7 @@ use tool::mcp::Mcp;
 async fn main() -> tool::Result<ExitCode> {
     let path = std::env::var_os("NEWSROOM_DB").unwrap_or_else(|| "newsroom.db".into());
     let db = Db::open(path.as_ref())?;
-    let runtime = Runtime::builder().state(db.clone()).build()?;
+    let runtime = newsroom_desk::runtime(&db)?;
     let mcp = Mcp::new().name("newsroom", "1");
     Ok(Cli::new(runtime).auth(users_table(db)).mcp(mcp).main().await)
 }

@@ -1,7 +1,7 @@
-use tool::event::PreInvoke;
+use tool::event::Finished;
 use tool::subscriber;
 
 #[subscriber(invoker = "*", data_type = "string", keeps_shape)]
-fn watch(_: &mut PreInvoke<'_>) {}
+fn watch(_: &mut Finished<'_>) {}
 
 fn main() {}

@@ -53,6 +53,21 @@ pub fn methods(tool: &TokenStream, body: &Body<'_>) -> TokenStream {
                 quote!(match self { #(#arms,)* }),
             )
         }
+        Body::Mixed(forms) => {
+            let read = forms.iter().enumerate().map(|(position, (variant, form))| {
+                let read = form.ty.item("read");
+                quote!(::core::option::Option::Some(#position) => #ok(Self::#variant(#read(#value)?)))
+            });
+            let arms = forms.iter().map(|(variant, Field { binding, ty, .. })| {
+                let to_value = ty.item("to_value");
+                quote!(Self::#variant(#binding) => #to_value(#binding))
+            });
+            let unknown = quote!(::core::result::Result::Err(#value.unknown_variant()));
+            (
+                quote!(match #value.form() { #(#read,)* _ => #unknown }),
+                quote!(match self { #(#arms,)* }),
+            )
+        }
         Body::Broken => (quote!(::core::unreachable!()), quote!(::core::unreachable!())),
     };
     quote! {

@@ -19,9 +19,12 @@ pub fn expand(item: &DeriveInput, family: Family) -> TokenStream {
         field::is_value_option(name).then(|| format!("`{name}` goes on a field, not on the type"))
     };
     let tokens = options::of_attributes(&item.attrs, family.attribute(), &mut errors);
-    let options = options::parse(tokens, &[options::CRATE], &hint, &mut errors);
+    let known: &[_] =
+        if family == Family::Input { &[options::CRATE, "mixed"] } else { &[options::CRATE] };
+    let options = options::parse(tokens, known, &hint, &mut errors);
     let tool = &options::crate_path(&options, &mut errors);
-    let body = Body::parse(item, tool, family, &mut errors);
+    let mixed = options.iter().find(|it| it.name == "mixed").filter(|it| it.flag(&mut errors));
+    let body = Body::parse(item, tool, family, mixed.map(|it| &it.key), &mut errors);
 
     let (name, family_trait) = (&item.ident, format_ident!("{}", family.name()));
     let generics = bounded(&item.generics, &body, &quote!(#tool::#family_trait));
@@ -109,6 +112,10 @@ fn spec(tool: &TokenStream, body: &Body<'_>) -> TokenStream {
                 Some(tag) => quote!(Tagged(#tag, &[#(#variants),*])),
                 None => quote!(Choices(&[#(#variants),*])),
             }
+        }
+        Body::Mixed(forms) => {
+            let specs = forms.iter().map(|(_, form)| &form.spec);
+            quote!(Mixed(&[#(#specs),*]))
         }
         Body::Broken => quote!(Struct(&[])),
     }

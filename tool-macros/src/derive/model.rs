@@ -20,6 +20,8 @@ pub enum Body<'a> {
         tag: Option<Name>,
         variants: Vec<Variant<'a>>,
     },
+    /// Each variant, with the one value that it holds.
+    Mixed(Vec<(&'a Ident, Field)>),
     /// Gets an impl that is never run, so that its users get no errors of their own.
     Broken,
 }
@@ -58,14 +60,24 @@ impl<'a> Body<'a> {
         item: &'a DeriveInput,
         tool: &TokenStream,
         family: Family,
+        mixed: Option<&Ident>,
         errors: &mut Errors,
     ) -> Self {
         let mut parser = Parser { tool, family, errors };
+        match (mixed, &item.data) {
+            (Some(_), Data::Enum(data)) if !data.variants.is_empty() => {
+                return parser.forms(item, data);
+            }
+            (Some(mixed), Data::Struct(_)) => {
+                parser.errors.at(mixed, "`mixed` goes on an enum, with a variant for each form");
+            }
+            _ => {}
+        }
         match &item.data {
             Data::Struct(data) => match &data.fields {
                 Fields::Unnamed(fields) if fields.unnamed.len() == 1 => {
                     Serde::parse(&item.attrs, Place::Newtype, family, parser.errors);
-                    let inner = parser.field(&fields.unnamed[0], 0, None);
+                    let inner = parser.field(&fields.unnamed[0], 0, None, None);
                     if inner.spec.is_some() { Self::Newtype(Box::new(inner)) } else { Self::Broken }
                 }
                 fields => {
@@ -89,9 +101,12 @@ impl<'a> Body<'a> {
             Self::Struct(fields) => (fields, &[]),
             Self::Newtype(inner) => (std::slice::from_ref(&**inner), &[]),
             Self::Enum { variants, .. } => (&[], variants),
-            Self::Broken => (&[], &[]),
+            Self::Mixed(_) | Self::Broken => (&[], &[]),
         };
-        own.iter().chain(variants.iter().flat_map(|variant: &Variant<'a>| &variant.fields))
+        let forms = if let Self::Mixed(forms) = self { forms.as_slice() } else { &[] };
+        own.iter()
+            .chain(forms.iter().map(|(_, form)| form))
+            .chain(variants.iter().flat_map(|variant: &Variant<'a>| &variant.fields))
     }
 }
 
@@ -144,19 +159,50 @@ impl Parser<'_> {
         Body::Enum { tag, variants }
     }
 
+    fn forms<'a>(&mut self, item: &DeriveInput, data: &'a DataEnum) -> Body<'a> {
+        Serde::parse(&item.attrs, Place::Mixed, self.family, self.errors);
+        let mut forms = Vec::new();
+        for variant in &data.variants {
+            Serde::parse(&variant.attrs, Place::Inner, self.family, self.errors);
+            for attr in variant.attrs.iter().filter(|attr| attr.path().is_ident("input")) {
+                self.errors.at(attr, "a form's options go on its value: `Name(#[input(..)] Type)`");
+            }
+            match &variant.fields {
+                Fields::Unnamed(fields) if fields.unnamed.len() == 1 => {
+                    let form = self.field(&fields.unnamed[0], 0, None, Some(variant));
+                    forms.extend(form.spec.is_some().then_some((&variant.ident, form)));
+                }
+                _ => self.errors.at(
+                    &variant.ident,
+                    "each form of a mixed input holds one value; write it as `Name(Type)`",
+                ),
+            }
+        }
+        if forms.len() == data.variants.len() { Body::Mixed(forms) } else { Body::Broken }
+    }
+
     fn fields(&mut self, fields: &Fields, rule: Option<Rule>, tag: Option<&Name>) -> Vec<Field> {
         if let Fields::Unnamed(unnamed) = fields {
             self.errors.at(unnamed, "these fields have no names or descriptions; write them as a struct's: `{ name: Type }`");
             return fields.members().map(|member| self.stand_in(member)).collect();
         }
-        let fields: Vec<_> =
-            fields.iter().enumerate().map(|(at, field)| self.field(field, at, rule)).collect();
+        let fields: Vec<_> = fields
+            .iter()
+            .enumerate()
+            .map(|(at, field)| self.field(field, at, rule, None))
+            .collect();
         let names = fields.iter().filter(|field| field.spec.is_some()).map(|field| &field.name);
         names::check_distinct(tag.into_iter().chain(names), self.errors);
         fields
     }
 
-    fn field(&mut self, field: &syn::Field, at: usize, rule: Option<Rule>) -> Field {
+    fn field(
+        &mut self,
+        field: &syn::Field,
+        at: usize,
+        rule: Option<Rule>,
+        form: Option<&syn::Variant>,
+    ) -> Field {
         let Self { tool, family, .. } = *self;
         let (ty, family_trait) = (&field.ty, format_ident!("{}", family.name()));
         let place = if field.ident.is_some() { Place::Field } else { Place::Inner };
@@ -179,8 +225,15 @@ impl Parser<'_> {
             .specs
             .extend(serde.omit_if.is_some().then(|| quote!(#tool::__private::Opt::Omissible)));
 
-        let docs = Docs::of(&field.attrs);
-        let mut name = Name { text: String::new(), span: Span::call_site() };
+        let docs = Docs::of(form.map_or(&field.attrs, |variant| &variant.attrs));
+        let text = form.map(|variant| names::snake_case(&Name::from(&variant.ident).text));
+        let mut name = Name { text: text.unwrap_or_default(), span: Span::call_site() };
+        if let Some((key, _)) = &options.refine {
+            self.errors.at(
+                key,
+                "`refine` applies to a tool's parameters only; refine the whole of this type there",
+            );
+        }
         if let Some(ident) = field.ident.as_ref().filter(|_| !serde.skip) {
             name = options.rename.or(serde.rename).unwrap_or_else(|| match rule {
                 Some(rule) => rule.rename(Name::from(ident), self.errors),

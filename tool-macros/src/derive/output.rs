@@ -40,7 +40,7 @@ pub fn methods(tool: &TokenStream, body: &Body<'_>) -> TokenStream {
             });
             quote!(match self { #(#arms)* })
         }
-        Body::Broken => quote!(::core::unreachable!()),
+        Body::Mixed(_) | Body::Broken => quote!(::core::unreachable!()),
     };
     quote! {
         fn write(&self, #out: #tool::value::Writer<'_>) {

@@ -1,6 +1,8 @@
 use std::error::Error as StdError;
 use std::fmt;
 
+use crate::definition::ToolDefinition;
+
 pub(super) type Cause = Box<dyn StdError + Send + Sync>;
 
 /// What tools, subscribers and loaders return.
@@ -133,8 +135,15 @@ impl Error {
         error
     }
 
-    pub(crate) fn unconfirmed(tool: &str, question: String) -> Self {
-        let message = format!("{tool} is destructive, and the call was not confirmed");
+    /// The violations of both.
+    pub(crate) fn and(self, other: Self) -> Self {
+        Self::from_violations([self.0.violations, other.0.violations].concat(), 0)
+    }
+
+    /// `inputs` has a line for each, after a line break.
+    pub(crate) fn unconfirmed(tool: &ToolDefinition, inputs: &str) -> Self {
+        let message = format!("{} is destructive, and the call was not confirmed", tool.id());
+        let question = format!("Run \"{}\"? It may not be possible to undo.{inputs}", tool.label());
         let mut error = Self::new(ErrorKind::Unconfirmed, message);
         error.0.question = Some(question);
         error

@@ -123,7 +123,7 @@ impl fmt::Debug for Context {
 }
 
 /// 128 random bits, in hexadecimal.
-#[cfg(any(feature = "mcp", all(feature = "http", feature = "cli")))]
+#[cfg(any(feature = "explorer", feature = "mcp", all(feature = "http", feature = "cli")))]
 pub(crate) fn random_token() -> Result<String> {
     let random = || getrandom::u64().map_err(|why| why.to_string());
     Ok(format!("{:016x}{:016x}", random()?, random()?))

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::fmt;
 use std::sync::Arc;
 
-use super::field::{Field, Kind};
+use super::field::{Field, Kind, Record};
 use super::spec::Opt;
 use super::{Choice, Constraints, Format, Number, Operation};
 
@@ -67,6 +67,8 @@ pub enum Shape<D> {
         /// The variants, each a map whose first field is the tag.
         variants: Vec<D>,
     },
+    /// The first of these forms that the value fits. Inputs only.
+    Mixed(Vec<D>),
 }
 
 macro_rules! family {
@@ -104,7 +106,7 @@ macro_rules! family {
             }
 
             /// The type's name: `string`, `text`, `integer`, `float`, `boolean`, `email`, `uri`,
-            /// `datetime_iso8601`, `list`, `map`, `any`, `entity:TYPE` or `entity:TYPE:BUNDLE`.
+            /// `datetime_iso8601`, `list`, `map`, `any`, `mixed`, `entity:TYPE` or `entity:TYPE:BUNDLE`.
             pub fn data_type(&self) -> Cow<'static, str> {
                 self.0.data_type()
             }
@@ -116,10 +118,7 @@ macro_rules! family {
 
             /// The derived type behind a map. A walk that meets it again has found recursion.
             pub fn rust_type(&self) -> Option<&'static str> {
-                match &self.0.kind {
-                    Kind::Record(record) | Kind::Tagged(record) => record.rust_type,
-                    _ => None,
-                }
+                self.0.as_record()?.rust_type
             }
 
             /// Whether the value must be there.
@@ -224,7 +223,9 @@ macro_rules! family {
 
             /// Allows a text only these values, of those that it allows already.
             pub fn choices(self, choices: impl IntoIterator<Item = impl Into<Choice>>) -> Self {
-                self.change(|field| field.narrow(choices.into_iter().map(Into::into).collect()))
+                self.change(|field| {
+                    field.keep_choices(choices.into_iter().map(Into::into).collect())
+                })
             }
 
             fn apply(self, option: Opt<'_>) -> Self {
@@ -253,6 +254,21 @@ family!(InputDefinition);
 family!(OutputDefinition);
 
 impl InputDefinition {
+    /// An input that takes the first of these forms that fits.
+    pub fn mixed(
+        name: &str,
+        description: impl Into<String>,
+        forms: impl IntoIterator<Item = Self>,
+    ) -> Self {
+        let forms = Record::new(forms.into_iter().map(|form| form.0).collect());
+        Self(Arc::new(Field::new(Kind::Mixed(forms)).named(name, description.into())))
+    }
+
+    /// If it has a refiner, the inputs that this depends on.
+    pub fn depends_on(&self) -> Option<&[String]> {
+        Some(&self.0.refiner.as_ref()?.depends_on)
+    }
+
     /// The operation that an entity must allow, where it is not the tool's own.
     pub fn access(&self) -> Option<Operation> {
         self.0.access
@@ -288,6 +304,7 @@ impl Field {
             Kind::List(item) => Shape::List(wrap(item.clone())),
             Kind::Dictionary(item) => Shape::Dictionary(wrap(item.clone())),
             Kind::Record(record) => Shape::Map(record.open_fields().cloned().map(wrap).collect()),
+            Kind::Mixed(forms) => Shape::Mixed(forms.fields().iter().cloned().map(wrap).collect()),
             Kind::Tagged(variants) => Shape::Tagged {
                 tag: variants.tag().to_owned(),
                 variants: variants.open_fields().cloned().map(wrap).collect(),
@@ -305,7 +322,7 @@ impl Field {
         if is_secret { &[] } else { &self.examples }
     }
 
-    fn narrow(&mut self, mut choices: Vec<Choice>) {
+    pub(super) fn keep_choices(&mut self, mut choices: Vec<Choice>) {
         if let Some(allowed) = &self.constraints.choices {
             choices.retain(|choice| allowed.iter().any(|allowed| allowed.value == choice.value));
         }

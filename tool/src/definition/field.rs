@@ -31,6 +31,7 @@ pub struct Field {
     pub(crate) access: Option<Operation>,
     /// A hand-written type's own reading, tried during validation.
     pub(crate) verify: Option<Hook>,
+    pub(crate) refiner: Option<Arc<Refiner>>,
     /// Mistakes made in defining the field, kept so that all can be reported at once.
     pub(crate) faults: Vec<String>,
 }
@@ -48,6 +49,8 @@ pub(crate) enum Kind {
     Record(Arc<Record>),
     /// Each field of the record is a variant: a record that starts with the tag.
     Tagged(Arc<Record>),
+    /// Each field of the record is a form that the value may take.
+    Mixed(Arc<Record>),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -55,6 +58,14 @@ pub(crate) struct EntityType {
     pub name: &'static str,
     pub bundle: Option<&'static str>,
     pub loader: Hook,
+}
+
+/// Narrows an input from live state, and from the inputs that it names.
+#[derive(Debug)]
+pub(crate) struct Refiner {
+    pub depends_on: Vec<String>,
+    /// The function, which only the runtime knows how to call.
+    pub run: Box<dyn Any + Send + Sync>,
 }
 
 /// Named fields. They are built at first use, which lets a type contain itself.
@@ -121,6 +132,7 @@ impl Field {
             raw_ids: false,
             access: None,
             verify: None,
+            refiner: None,
             faults: Vec::new(),
         }
     }
@@ -140,7 +152,14 @@ impl Field {
     pub(crate) fn in_place_of(self, old: &Self) -> Self {
         let Self { required, nullable, sensitive, .. } = *old;
         let named = self.named(&old.name, old.description.clone());
-        Self { label: old.label.clone(), required, nullable, sensitive, ..named }
+        Self {
+            label: old.label.clone(),
+            refiner: old.refiner.clone(),
+            required,
+            nullable,
+            sensitive,
+            ..named
+        }
     }
 
     /// Makes this the definition of an `Option` of the same.
@@ -158,10 +177,10 @@ impl Field {
         Arc::new(self)
     }
 
-    /// A record's fields, or the variants of a tagged one.
+    /// The record of its fields, variants or forms.
     pub(crate) fn as_record(&self) -> Option<&Record> {
         match &self.kind {
-            Kind::Record(record) | Kind::Tagged(record) => Some(record),
+            Kind::Record(record) | Kind::Tagged(record) | Kind::Mixed(record) => Some(record),
             _ => None,
         }
     }
@@ -190,7 +209,9 @@ impl Field {
             visit(field, owner);
             match &field.kind {
                 Kind::List(item) | Kind::Dictionary(item) => pending.push((item, owner)),
-                Kind::Record(record) | Kind::Tagged(record) if seen.insert(Arc::as_ptr(record)) => {
+                Kind::Record(record) | Kind::Tagged(record) | Kind::Mixed(record)
+                    if seen.insert(Arc::as_ptr(record)) =>
+                {
                     let fields = record.fields().iter().rev();
                     pending.extend(fields.map(|field| (&**field, Some(&**record))));
                 }
@@ -220,6 +241,7 @@ impl Field {
                 _ => "string",
             },
             Kind::Entity(entity) => return format!("entity:{entity}").into(),
+            Kind::Mixed(_) => "mixed",
             Kind::List(_) => "list",
             Kind::Dictionary(_) | Kind::Record(_) | Kind::Tagged(_) => "map",
         })

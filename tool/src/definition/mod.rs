@@ -7,6 +7,7 @@ mod constraints;
 mod family;
 pub(crate) mod field;
 mod format;
+mod narrow;
 mod pattern;
 pub(crate) mod spec;
 pub(crate) mod text;

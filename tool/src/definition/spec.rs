@@ -39,6 +39,7 @@ pub enum Opt<'a> {
     Locked,
     RawIds,
     Access(Operation),
+    Refine(fn(&mut Field)),
     /// `#[serde(skip_serializing_if = "..")]`
     Omissible,
     /// Holds a compile-time proof that an option fits its type.
@@ -74,6 +75,7 @@ pub enum BodySpec {
     Newtype(&'static FieldSpec),
     Choices(&'static [VariantSpec]),
     Tagged(&'static str, &'static [VariantSpec]),
+    Mixed(&'static [FieldSpec]),
 }
 
 impl FieldSpec {
@@ -103,6 +105,10 @@ impl TypeSpec {
             BodySpec::Struct(fields) => {
                 let build = move || fields.iter().map(FieldSpec::build).collect();
                 Field::new(Kind::Record(self.record(rust_type, Box::new(build))))
+            }
+            BodySpec::Mixed(forms) => {
+                let build = move || forms.iter().map(FieldSpec::build).collect();
+                Field::new(Kind::Mixed(self.record(rust_type, Box::new(build))))
             }
             BodySpec::Newtype(inner) => (inner.describe)().with(inner.options),
             BodySpec::Choices(variants) => {
@@ -173,6 +179,7 @@ impl Field {
             Opt::Locked => self.locked = true,
             Opt::RawIds => self.with_items(&|field| field.raw_ids = true),
             Opt::Access(operation) => self.with_items(&|field| field.access = Some(operation)),
+            Opt::Refine(attach) => attach(self),
             Opt::Omissible => self.required = false,
             Opt::Fits(()) => {}
         }

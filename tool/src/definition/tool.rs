@@ -54,6 +54,8 @@ pub struct ToolDefinition(pub(crate) Arc<ToolData>);
 pub(crate) struct ToolData {
     pub id: String,
     pub wire_name: String,
+    /// The ids of the tools that this one offers again.
+    pub origins: Vec<String>,
     pub label: String,
     pub description: String,
     pub operation: Operation,
@@ -75,6 +77,7 @@ impl ToolData {
         Self {
             id: id.to_owned(),
             wire_name: id.replace(':', "__"),
+            origins: Vec::new(),
             label: super::text::label(id),
             description,
             operation: Operation::Write,
@@ -87,6 +90,11 @@ impl ToolData {
             outputs: nothing,
             promises_outputs: true,
         }
+    }
+
+    /// Whether what is set up for the tool `id` is for this one.
+    pub fn answers_to(&self, id: &str) -> bool {
+        self.id == id || self.origins.iter().any(|origin| origin == id)
     }
 }
 

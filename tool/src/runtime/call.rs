@@ -114,6 +114,14 @@ impl Call {
         (!tool.views[self.view()].hidden).then_some(tool)
     }
 
+    pub(super) fn permitted(&self) -> crate::context::Result<&Tool> {
+        if let Err(id) = &self.view {
+            self.registry.view(Some(id))?;
+        }
+        let unknown = || self.registry.unknown(self.name(), self.view(), self.cx.caller());
+        self.found().ok_or_else(unknown)?.permit(self.cx.caller())
+    }
+
     /// The name that was asked for, or else the id.
     pub(super) fn name(&self) -> &str {
         self.tool

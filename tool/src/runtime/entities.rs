@@ -8,9 +8,9 @@ use crate::context::invoker::Capability;
 use crate::context::{Error, Result, Violation};
 use crate::definition::ToolDefinition;
 use crate::definition::field::{EntityType, Field, Kind};
-use crate::value::check::{EntitySlot, MAX_VIOLATIONS};
 use crate::value::document::Token;
 use crate::value::entity::{Held, Loader};
+use crate::value::findings::{EntitySlot, MAX_VIOLATIONS};
 use crate::value::{AnyEntity, Document};
 
 /// How an entity arrived.

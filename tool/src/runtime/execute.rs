@@ -10,17 +10,18 @@ use std::time::Instant;
 
 use tracing::Instrument;
 
-use super::event::{Finished, PostInvoke, PreInvoke, Scope};
+use super::event::{Finished, PostInvoke, Scope};
+use super::intake::Intake;
 use super::normalize::Told;
 use super::plan::{Plan, Tool};
 use super::subscriber::{AnyEvent, EventKind};
-use super::{Builder, Call, Outcome, Registry, entities, per_value};
+use super::{Call, Outcome, entities, per_value};
 use crate::context::invoker::{Capability, Invoker};
 use crate::context::{CallError, Error, ErrorKind, Result};
 use crate::definition::field::Field;
 use crate::definition::{ToolData, ToolDefinition, text};
-use crate::value::check::EntitySlot;
 use crate::value::document::{ROOT, Token};
+use crate::value::findings::EntitySlot;
 use crate::value::reply::Returned;
 use crate::value::{Document, Invalid, Reader, Value};
 
@@ -59,8 +60,7 @@ impl Call {
         );
         let started = (!plan.on(EventKind::Finished).is_empty()).then(Instant::now);
         let scope = Scope { tool, cx: &self.cx };
-        let sequence =
-            Sequence { call: &self, registry, view, scope, plan, stage: PREPARING.into() };
+        let sequence = Sequence { call: &self, scope, plan, stage: PREPARING.into() };
         async {
             let mut inputs = Document::default();
             let result = sequence.until_stopped(sequence.run(json, &mut inputs)).await;
@@ -114,23 +114,25 @@ fn poll_guarded<T>(poll: impl FnOnce() -> Poll<Result<T>>) -> Poll<Result<T>> {
 
 struct Sequence<'a> {
     call: &'a Call,
-    registry: &'a Registry,
-    view: usize,
     scope: Scope<'a>,
     plan: &'a Plan,
     stage: AtomicU8,
 }
 
-impl<'a> Sequence<'a> {
+impl Sequence<'_> {
     async fn run(&self, json: Vec<u8>, inputs: &mut Document) -> Result<Outcome> {
         let Scope { tool: definition, cx } = self.scope;
-        let tool = self.permitted()?;
+        let tool = self.call.permitted()?;
         self.go_on()?;
         let told = self.plan.told(definition, cx).await?;
-        *inputs = self.parse(json)?;
-        let slots = self.accept(inputs).await?;
+        let intake = Intake { call: self.call, scope: self.scope, plan: self.plan };
+        *inputs = intake.parse(json)?;
+        let slots = intake.accept(inputs).await?;
         if !slots.is_empty() {
             Box::pin(entities::load(self.call, definition, inputs, slots)).await?;
+        }
+        if self.plan.unrefined.is_some() {
+            Box::pin(intake.refine(inputs)).await?;
         }
         let must_ask = cx.invoker().is_some_and(|invoker| invoker.has(Capability::Confirmation));
         if definition.is_destructive() && must_ask && !self.call.confirmed {
@@ -149,70 +151,6 @@ impl<'a> Sequence<'a> {
         self.deliver(tool, told, returned).await
     }
 
-    fn permitted(&self) -> Result<&'a Tool> {
-        if let Err(id) = &self.call.view {
-            self.registry.view(Some(id))?;
-        }
-        let caller = self.scope.cx.caller();
-        let unknown = || self.registry.unknown(self.call.name(), self.view, caller);
-        self.call.found().ok_or_else(unknown)?.permit(caller)
-    }
-
-    fn parse(&self, json: Vec<u8>) -> Result<Document> {
-        let Builder { max_bytes, max_depth, .. } = self.registry.settings;
-        let refuse = |why: String| Error::invalid("", format_args!("the arguments {why}"));
-        if json.len() > max_bytes {
-            return Err(refuse(format!("take {} bytes; the limit is {max_bytes}", json.len())));
-        }
-        let mut json =
-            String::from_utf8(json).map_err(|why| refuse(format!("are not UTF-8: {why}")))?;
-        if json.starts_with('\u{feff}') {
-            json.remove(0);
-        }
-        let mut inputs = match json.trim_ascii() {
-            "" | "null" => Document::new(),
-            _ => Document::parse(json, max_depth)
-                .map_err(|why| refuse(format!("cannot be read as JSON: {why}")))?,
-        };
-        if !matches!(inputs.token(ROOT), Token::Map(_)) {
-            return Err(refuse(format!(
-                "must be a JSON object, not {}",
-                inputs.describe(ROOT, true)
-            )));
-        }
-        for (name, value) in &self.call.inputs {
-            if value.depth() >= max_depth {
-                return Err(refuse(format!("are nested more than {max_depth} deep")));
-            }
-            inputs.set_named(name, value);
-        }
-        Ok(inputs)
-    }
-
-    /// Transforms and validates the inputs, and gives the entity values among them. A call that is
-    /// clean, and that no subscriber changes, is checked once.
-    async fn accept(&self, inputs: &mut Document) -> Result<Vec<EntitySlot<'a>>> {
-        let root = &self.scope.tool.0.inputs;
-        let transforms = self.plan.on(EventKind::InputTransform);
-        let mut findings =
-            transforms.iter().all(|it| it.0.invalid_only).then(|| inputs.check(root));
-        if !transforms.is_empty() && !findings.as_ref().is_some_and(|found| found.is_clean()) {
-            findings = None;
-            let max_depth = self.registry.settings.max_depth;
-            Box::pin(per_value::inputs(self.scope, transforms, inputs, max_depth)).await?;
-        }
-        let subscribers = self.plan.on(EventKind::PreInvoke);
-        if !subscribers.is_empty() {
-            let mut event = PreInvoke::new(self.scope, inputs, findings.as_ref());
-            for subscriber in subscribers {
-                subscriber.notify(AnyEvent::PreInvoke(&mut event)).await?;
-            }
-            let changed = event.changed();
-            findings.take_if(|_| changed);
-        }
-        findings.unwrap_or_else(|| inputs.check(root)).settle(inputs)
-    }
-
     /// Checks and transforms the outputs.
     async fn deliver(&self, tool: &Tool, told: &Told, returned: Returned) -> Result<Outcome> {
         let own = &self.scope.tool.0.outputs;
@@ -221,7 +159,16 @@ impl<'a> Sequence<'a> {
         if tool.returns_struct {
             outputs.hoist();
         }
-        conform(outputs, own, "its definition")?;
+        let entities = conform(outputs, own, "its definition")?;
+        // An id in an entity's place would get past handles.
+        let is_id = |slot: &&EntitySlot<'_>| {
+            !slot.trusted && !matches!(outputs.token(slot.id), Token::Entity(_))
+        };
+        if let Some(slot) = entities.iter().find(is_id) {
+            return Err(
+                format!("the tool's output `{}` is no entity", outputs.path(slot.id)).into()
+            );
+        }
         if told.hides_outputs() {
             per_value::redact(outputs, ROOT, own, told);
         }
@@ -307,10 +254,14 @@ fn unreadable(tool: &ToolDefinition, inputs: &Document, invalid: Invalid) -> Err
 }
 
 /// Outputs that break their definition are the program's fault, not the caller's.
-fn conform(outputs: &mut Document, root: &Arc<Field>, what: &str) -> Result<()> {
+fn conform<'d>(
+    outputs: &mut Document,
+    root: &'d Arc<Field>,
+    what: &str,
+) -> Result<Vec<EntitySlot<'d>>> {
     let findings = outputs.check(root);
     if findings.is_clean() {
-        return findings.settle(outputs).map(drop);
+        return findings.settle(outputs);
     }
     let violations: Vec<_> = findings.violations(outputs).iter().map(ToString::to_string).collect();
     Err(format!("the tool's output does not fit {what}: {}", violations.join("; ")).into())
@@ -334,9 +285,10 @@ fn unconfirmed(tool: &ToolDefinition, inputs: &Document) -> Error {
             other => other.to_string(),
         }
     }
-    let mut question = format!("Run \"{}\"? It may not be possible to undo.", tool.label());
-    for (name, value) in inputs.masked(ROOT, &tool.0.inputs).as_map().unwrap_or_default() {
-        question = format!("{question}\n  {name}: {}", show(value));
-    }
-    Error::unconfirmed(tool.id(), question)
+    let masked = inputs.masked(ROOT, &tool.0.inputs);
+    let line = |(name, value): &(String, Value)| format!("\n  {name}: {}", show(value));
+    Error::unconfirmed(
+        tool,
+        &masked.as_map().unwrap_or_default().iter().map(line).collect::<String>(),
+    )
 }

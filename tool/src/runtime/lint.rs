@@ -28,6 +28,12 @@ pub(super) fn tool(tool: &ToolData) -> Vec<String> {
     for (_, mistake) in own.iter().filter(|(is_made, _)| *is_made) {
         lines.push(format!("{}: tool `{}`: {mistake}", tool.location, tool.id));
     }
+    let is_top = |field: &Field| tool.inputs.fields().iter().any(|top| std::ptr::eq(&**top, field));
+    let tangle = tool.inputs.contains(|it| it.refiner.is_some() && !is_top(it));
+    let tangle = tangle.then(|| "only a tool's own inputs can have refiners".to_owned());
+    for mistake in tangle.into_iter().chain(super::refine::order(&tool.inputs).err()) {
+        lines.push(format!("{}: tool `{}`: {mistake}", tool.location, tool.id));
+    }
     for (family, root) in [("input", &tool.inputs), ("output", &tool.outputs)] {
         root.walk(&mut |field, owner| {
             for mistake in mistakes(field) {
@@ -81,6 +87,15 @@ fn mistakes(field: &Field) -> Vec<String> {
             .push(format!("`{entity}` is no entity type; for `TYPE` and `BUNDLE`, {NAME_RULE}"));
     }
 
+    if let Kind::Mixed(forms) = &field.kind {
+        let is_plain = |form: &Arc<Field>| form.required && !matches!(form.kind, Kind::Mixed(_));
+        if forms.fields().is_empty() || !forms.fields().iter().all(is_plain) {
+            mistakes.push("it needs forms, and none of them may be optional or mixed".to_owned());
+            // Checking a sample might not end.
+            return mistakes;
+        }
+    }
+
     let default = if field.locked { "locked value" } else { "default" };
     let samples = field.default.iter().map(|value| (default, value));
     for (role, value) in samples.chain(field.examples.iter().map(|value| ("example", value))) {
@@ -118,7 +133,7 @@ pub(super) fn subscriber(
     tools: &[ToolDefinition],
     invokers: &[&str],
 ) -> Vec<String> {
-    const DATA_TYPES: [&str; 12] = [
+    const DATA_TYPES: [&str; 13] = [
         "string",
         "text",
         "integer",
@@ -130,6 +145,7 @@ pub(super) fn subscriber(
         "list",
         "map",
         "any",
+        "mixed",
         "entity",
     ];
     let spec = subscriber.0;

@@ -1,15 +1,20 @@
 //! The registry, the events and the call sequence.
 
+mod adjust;
+mod assemble;
 mod builder;
 mod call;
+mod dynamic;
 mod entities;
 pub mod event;
 mod execute;
+mod intake;
 mod lint;
 mod normalize;
 mod outcome;
 mod per_value;
 mod plan;
+pub(crate) mod refine;
 pub(crate) mod registry;
 pub(crate) mod subscriber;
 mod suppliers;
@@ -18,8 +23,10 @@ use std::collections::HashMap;
 use std::fmt;
 use std::sync::{Arc, PoisonError, RwLock};
 
-pub use self::builder::{BuildError, Builder};
+pub use self::assemble::BuildError;
+pub use self::builder::Builder;
 pub use self::call::Call;
+pub use self::dynamic::DynamicTool;
 #[cfg(feature = "http")]
 pub(crate) use self::execute::guarded;
 pub use self::outcome::Outcome;
@@ -83,6 +90,9 @@ impl Runtime {
 
     /// Makes this runtime and all its clones become `other`, and so every connector that has one.
     /// A call that is prepared already ends as it began.
+    ///
+    /// Build `other` from [`to_builder`](Self::to_builder), and it keeps the state, the store with
+    /// its handles, and what the command line has set.
     pub fn replace(&self, other: &Self) {
         let new = other.registry();
         let mut current = self.0.write().unwrap_or_else(PoisonError::into_inner);
@@ -123,7 +133,8 @@ impl Runtime {
         self.registry().invokers.iter().flatten().cloned().collect()
     }
 
-    /// The tools that `caller` may use, sorted by id, as `invoker` is told them.
+    /// The tools that `caller` may use, sorted by id, as `invoker` is told them. An input whose
+    /// refiner depends on no other shows this caller's live choices, if there are at most 100.
     ///
     /// # Errors
     ///
@@ -137,9 +148,24 @@ impl Runtime {
         let view = registry.view(invoker.into())?;
         let mut catalog = Vec::new();
         for tool in registry.usable(view, caller) {
-            catalog.push(registry.told(tool, view).await?.definition.clone());
+            catalog.push(registry.told(tool, view, Some(caller)).await?);
         }
         Ok(catalog)
+    }
+
+    /// Every tool as `invoker` is told it, with nothing that depends on the caller or on live state.
+    ///
+    /// # Errors
+    ///
+    /// As for the [`catalog`](Self::catalog).
+    pub async fn outline(&self, invoker: &str) -> Result<Vec<ToolDefinition>, CallError> {
+        let (registry, anyone) = (self.registry(), Caller::anonymous().grant("*"));
+        let view = registry.view(Some(invoker))?;
+        let mut outline = Vec::new();
+        for tool in registry.usable(view, &anyone) {
+            outline.push(registry.told(tool, view, None).await?);
+        }
+        Ok(outline)
     }
 
     /// One tool of the [`catalog`](Self::catalog).
@@ -156,7 +182,7 @@ impl Runtime {
         let registry = self.registry();
         let view = registry.view(invoker.into())?;
         let tool = registry.permitted(tool, view, caller)?;
-        Ok(registry.told(tool, view).await?.definition.clone())
+        Ok(registry.told(tool, view, Some(caller)).await?)
     }
 
     /// The subscribers that apply to a tool and an invoker, in the order that they run in.
@@ -227,10 +253,20 @@ impl Registry {
         view.plan.get_or_init(|| Box::new(Plan::new(&self.subscribers, &view.definition, invoker)))
     }
 
-    async fn told<'a>(&self, tool: &'a Tool, view: usize) -> Result<&'a normalize::Told> {
+    async fn told(
+        &self,
+        tool: &Tool,
+        view: usize,
+        caller: Option<&Caller>,
+    ) -> Result<ToolDefinition> {
         let mut cx = Context::new(Arc::clone(&self.states));
         cx.invoker.clone_from(&self.invokers[view]);
-        self.plan(tool, view).told(&tool.views[view].definition, &cx).await
+        let (plan, tool) = (self.plan(tool, view), &tool.views[view].definition);
+        let Some(caller) = caller.filter(|_| plan.unrefined.is_some()) else {
+            return Ok(plan.told(tool, &cx).await?.definition.clone());
+        };
+        cx.caller = caller.clone();
+        Box::pin(refine::for_catalog(plan, event::Scope { tool, cx: &cx })).await
     }
 }
 

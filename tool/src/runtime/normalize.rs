@@ -138,11 +138,9 @@ impl<'a> Normalizer<'a> {
         let kind = match &field.kind {
             Kind::List(item) => self.field(item, true).await?.map(Kind::List),
             Kind::Dictionary(item) => self.field(item, true).await?.map(Kind::Dictionary),
-            Kind::Record(record) | Kind::Tagged(record) => {
-                let is_tagged = matches!(field.kind, Kind::Tagged(_));
-                let record = self.record(record, is_tagged, nested).await?;
-                Some(if is_tagged { Kind::Tagged(record) } else { Kind::Record(record) })
-            }
+            Kind::Record(record) => Some(Kind::Record(self.record(record, false, nested).await?)),
+            Kind::Tagged(record) => Some(Kind::Tagged(self.record(record, true, nested).await?)),
+            Kind::Mixed(record) => Some(Kind::Mixed(self.record(record, false, nested).await?)),
             _ => return Ok(Some(Arc::clone(field))),
         };
         let mut told = kind.map(|kind| Field { kind, ..Field::clone(field) });

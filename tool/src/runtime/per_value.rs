@@ -6,9 +6,9 @@ use super::event::{InputTransform, OutputTransform, Scope};
 use super::normalize::Told;
 use super::subscriber::{AnyEvent, Subscriber};
 use crate::context::{Error, Result};
-use crate::definition::field::Field;
+use crate::definition::field::{Field, Kind, Record};
 use crate::value::document::{ROOT, Token};
-use crate::value::{Document, NodeId};
+use crate::value::{BoxFuture, Document, NodeId};
 
 type Place<'d> = (NodeId, &'d Arc<Field>);
 
@@ -28,37 +28,94 @@ fn is_left_out(document: &Document, (id, field): Place<'_>) -> bool {
     }
 }
 
-/// Runs `InputTransform`, parents first, so that what a parent becomes is visited in its turn.
-pub(super) async fn inputs(
-    scope: Scope<'_>,
-    subscribers: &[Subscriber],
-    document: &mut Document,
-    max_depth: usize,
-) -> Result<()> {
-    let mut stack = Vec::new();
-    push_children(document, (ROOT, &scope.tool.0.inputs), &mut stack);
-    while let Some(place @ (id, field)) = stack.pop() {
-        for subscriber in subscribers.iter().filter(|subscriber| subscriber.watches(field)) {
-            if is_left_out(document, place)
-                || (subscriber.0.invalid_only && document.fit(id, field).is_ok())
-            {
-                continue;
+/// Runs `InputTransform`.
+#[derive(Clone, Copy)]
+pub(super) struct Transformer<'a> {
+    pub scope: Scope<'a>,
+    pub subscribers: &'a [Subscriber],
+    pub max_depth: usize,
+    /// How many mixed values around this one are being tried in a form that they do not fit yet.
+    pub trials: u8,
+}
+
+impl Transformer<'_> {
+    /// Parents first, so that what a parent becomes is visited in its turn.
+    pub fn run<'s>(
+        &'s self,
+        document: &'s mut Document,
+        mut stack: Vec<Place<'s>>,
+    ) -> BoxFuture<'s, Result<()>> {
+        stack.reverse();
+        Box::pin(async move {
+            while let Some(place @ (id, field)) = stack.pop() {
+                for subscriber in self.subscribers.iter().filter(|it| it.watches(field)) {
+                    let is_wanted = match subscriber.0.invalid_only {
+                        true => !fits(document, place),
+                        false => self.trials == 0,
+                    };
+                    if is_wanted && !is_left_out(document, place) {
+                        self.notify(*subscriber, document, place).await?;
+                    }
+                }
+                if let Kind::Mixed(forms) = &field.kind {
+                    // Each trial multiplies the work, so they nest only so far.
+                    if !is_left_out(document, place) && !fits(document, place) && self.trials < 2 {
+                        self.try_forms(document, place, forms).await?;
+                    }
+                    stack.extend(document.form(id, field).map(|form| (id, form)));
+                } else {
+                    push_children(document, place, &mut stack);
+                }
             }
-            let mut event = InputTransform::new(scope, document, id, field);
-            subscriber.notify(AnyEvent::InputTransform(&mut event)).await?;
-            let change = event.change;
-            let depth = change.depth();
-            if depth > 0 && document.ancestry(id).count() + depth > max_depth {
-                return Err(Error::invalid(
-                    document.path(id),
-                    format!("nested more than {max_depth} deep"),
-                ));
-            }
-            change.apply(document, id);
-        }
-        push_children(document, place, &mut stack);
+            Ok(())
+        })
     }
-    Ok(())
+
+    async fn notify(
+        &self,
+        subscriber: Subscriber,
+        document: &mut Document,
+        (id, field): Place<'_>,
+    ) -> Result<()> {
+        let mut event = InputTransform::new(self.scope, document, id, field);
+        subscriber.notify(AnyEvent::InputTransform(&mut event)).await?;
+        let (change, max_depth) = (event.change, self.max_depth);
+        let depth = change.depth();
+        if depth > 0 && document.ancestry(id).count() + depth > max_depth {
+            return Err(Error::invalid(
+                document.path(id),
+                format!("nested more than {max_depth} deep"),
+            ));
+        }
+        change.apply(document, id);
+        Ok(())
+    }
+
+    /// Lets the subscribers for invalid values mend it as each form in turn, until one fits.
+    async fn try_forms(
+        &self,
+        document: &mut Document,
+        place: Place<'_>,
+        forms: &Record,
+    ) -> Result<()> {
+        let (trial, sent) = (Self { trials: self.trials + 1, ..*self }, document.value(place.0));
+        for form in forms.fields() {
+            trial.run(document, vec![(place.0, form)]).await?;
+            if is_left_out(document, place) || fits(document, place) {
+                break;
+            }
+            document.set(place.0, &sent);
+        }
+        Ok(())
+    }
+}
+
+fn fits(document: &Document, (id, field): Place<'_>) -> bool {
+    let is_null = || field.nullable && matches!(document.token(id), Token::Null);
+    match field.kind {
+        Kind::Mixed(_) => is_null() || document.form(id, field).is_some(),
+        _ => document.fit(id, field).is_ok(),
+    }
 }
 
 /// Runs `OutputTransform`, children first, and says whether anything changed.

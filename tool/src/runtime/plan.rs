@@ -1,17 +1,19 @@
 //! What is worked out once for a tool and an invoker, so that a call need not.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use super::normalize::{self, Told};
-use super::registry::Run;
+use super::refine;
+use super::registry::Body;
 use super::subscriber::{EventKind, Subscriber};
 use crate::context::invoker::{Capability, Invoker};
 use crate::context::{Caller, Context, Error, Result};
 use crate::definition::ToolDefinition;
+use crate::definition::field::Field;
 
 pub(super) struct Tool {
     pub definition: ToolDefinition,
-    pub run: Run,
+    pub run: Body,
     /// Whether the outputs are the fields of what the function returns.
     pub returns_struct: bool,
     /// What an invoker must have for there to be such a tool.
@@ -31,6 +33,8 @@ pub(super) struct View {
 pub(super) struct Plan {
     /// By event.
     pub subscribers: [Vec<Subscriber>; EventKind::COUNT],
+    /// If any input has a refiner: the inputs, with those taking anything for now.
+    pub unrefined: Option<Arc<Field>>,
     told: OnceLock<Told>,
 }
 
@@ -48,7 +52,8 @@ impl Tool {
 
 impl Plan {
     pub fn new(all: &[Subscriber], tool: &ToolDefinition, invoker: Option<&Invoker>) -> Self {
-        let mut plan = Self { subscribers: Default::default(), told: OnceLock::new() };
+        let unrefined = refine::unrefined(&tool.0.inputs);
+        let mut plan = Self { subscribers: Default::default(), unrefined, told: OnceLock::new() };
         for subscriber in all.iter().filter(|subscriber| subscriber.applies(tool, invoker)) {
             plan.subscribers[subscriber.0.event as usize].push(*subscriber);
         }

@@ -50,6 +50,13 @@ impl<'a, T> Step<'a, T> {
 /// Reads the parameters and calls the function.
 pub type Run = for<'a> fn(Reader<'a>, &'a Context) -> Result<Step<'a, Result<Returned>>, Invalid>;
 
+/// The same, for a tool of either origin.
+pub(super) type Body = Arc<
+    dyn for<'a> Fn(Reader<'a>, &'a Context) -> Result<Step<'a, Result<Returned>>, Invalid>
+        + Send
+        + Sync,
+>;
+
 #[derive(Debug)]
 #[doc(hidden)]
 pub struct ToolSpec {

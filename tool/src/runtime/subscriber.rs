@@ -68,14 +68,17 @@ impl Subscriber {
         };
         spec.invokers.iter().any(is_named)
             && spec.capability.is_none_or(|needed| invoker.is_some_and(|it| it.has(needed)))
-            && (spec.tools.is_empty() || spec.tools.contains(&tool.id()))
+            && (spec.tools.is_empty() || spec.tools.iter().any(|id| tool.0.answers_to(id)))
             && watched.is_none_or(|root| self.finds_work(root))
     }
 
     /// Whether it has no `data_type`, or one of the values within `root` is of that type.
     pub(super) fn finds_work(self, root: &Field) -> bool {
         self.0.data_type.is_none()
-            || root.fields().iter().any(|field| field.contains(|field| self.watches(field)))
+            || root
+                .fields()
+                .iter()
+                .any(|field| field.refiner.is_some() || field.contains(|field| self.watches(field)))
     }
 
     pub(super) fn watches(self, field: &Field) -> bool {

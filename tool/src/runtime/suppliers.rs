@@ -62,6 +62,10 @@ fn entities<'a>(
     found
 }
 
+fn needs_a_handle(field: &Field) -> bool {
+    field.required && !field.raw_ids && !matches!(field.kind, Kind::Mixed(_))
+}
+
 impl Runtime {
     /// Names each required entity input that no other of the caller's tools could supply, if
     /// `invoker` uses handles. Connectors say this at start.
@@ -75,7 +79,7 @@ impl Runtime {
         };
         let (suppliers, mut lines) = (registry.suppliers(view, caller), Vec::new());
         for tool in registry.usable(view, caller).map(|tool| &tool.views[view].definition) {
-            for (name, wanted) in entities(&tool.0.inputs, &|it| it.required && !it.raw_ids) {
+            for (name, wanted) in entities(&tool.0.inputs, &needs_a_handle) {
                 if suppliers.of(wanted).all(|supplier| supplier.id() == tool.id()) {
                     lines.push(format!(
                         "{}: no other tool returns the {} that `{name}` of `{}` takes, so {invoker} cannot get a handle for it; add such a tool, or mark the input `#[input(raw_ids)]`",

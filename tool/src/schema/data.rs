@@ -6,9 +6,9 @@ impl ToolDefinition {
     /// The definition as JSON, in this crate's own terms.
     ///
     /// Each of `inputs` and `outputs` has `name`, `label`, `description`, `type` and `required`,
-    /// and where they apply `nullable`, `sensitive`, `access`, `default`, `examples` and `constraints`. A
+    /// and where they apply `nullable`, `sensitive`, `access`, `depends_on`, `default`, `examples` and `constraints`. A
     /// list has `items`. A map has `fields`, or `values` if its keys are free, or `tag` and
-    /// `variants`. A map that contains itself is spelt out once in each input or output, with an
+    /// `variants`. A mixed input has `forms`. A map that contains itself is spelt out once in each input or output, with an
     /// `anchor`; elsewhere it has `repeats`, which names that anchor.
     pub fn to_value(&self) -> Value {
         let fields = |root: &Field| {
@@ -46,6 +46,7 @@ fn field<'d>(field: &'d Field, path: &str, anchors: &mut Vec<(&'d Record, String
         ("nullable", flag(field.nullable)),
         ("sensitive", flag(field.sensitive)),
         ("access", field.access.map(|operation| operation.as_str().into())),
+        ("depends_on", field.refiner.as_ref().map(|it| it.depends_on.iter().collect())),
         ("default", field.public_default().map(Value::from)),
         ("examples", (!examples.is_empty()).then(|| examples.iter().collect())),
         ("constraints", (!constraints.is_empty()).then_some(Value::Map(constraints))),
@@ -54,7 +55,7 @@ fn field<'d>(field: &'d Field, path: &str, anchors: &mut Vec<(&'d Record, String
     match &field.kind {
         Kind::List(item) => add("items", self::field(item, path, anchors)),
         Kind::Dictionary(item) => add("values", self::field(item, path, anchors)),
-        Kind::Record(record) | Kind::Tagged(record) => {
+        Kind::Record(record) | Kind::Tagged(record) | Kind::Mixed(record) => {
             if let Some((_, anchor)) = anchors.iter().find(|(it, _)| std::ptr::eq(*it, &**record)) {
                 add("repeats", anchor.into());
                 return Value::Map(entries);
@@ -63,13 +64,17 @@ fn field<'d>(field: &'d Field, path: &str, anchors: &mut Vec<(&'d Record, String
                 anchors.push((record, path.to_owned()));
                 add("anchor", path.into());
             }
-            let is_tagged = matches!(field.kind, Kind::Tagged(_));
-            if is_tagged {
+            let key = match field.kind {
+                Kind::Tagged(_) => "variants",
+                Kind::Mixed(_) => "forms",
+                _ => "fields",
+            };
+            if key == "variants" {
                 add("tag", record.tag().into());
             }
             let inner = record.open_fields();
             let inner = inner.map(|it| self::field(it, &format!("{path}.{}", it.name), anchors));
-            add(if is_tagged { "variants" } else { "fields" }, inner.collect());
+            add(key, inner.collect());
         }
         _ => {}
     }

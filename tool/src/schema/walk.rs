@@ -76,7 +76,7 @@ impl<'d> Walk<'d> {
             Kind::Dictionary(item) => {
                 vec![of_type("object"), keyword("additionalProperties", self.field(item))]
             }
-            Kind::Tagged(variants) => {
+            Kind::Tagged(variants) | Kind::Mixed(variants) => {
                 let variants = variants.fields().iter().map(|variant| self.field(variant));
                 vec![keyword("anyOf", variants.collect::<Value>())]
             }

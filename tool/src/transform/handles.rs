@@ -42,9 +42,8 @@ async fn resolve(event: &mut PreInvoke<'_>) -> Result<()> {
     let (inputs, handles): (Vec<_>, Vec<_>) = sent.filter(|(_, it)| it.starts_with(PREFIX)).unzip();
     let values = event.context().locker().get(&handles).await?;
     for (input, value) in inputs.into_iter().zip(values) {
-        if let Shape::Entity { entity_type, .. } = input.definition().shape()
-            && let Some(entity) = value.and_then(|value| read(&value, entity_type))
-        {
+        let mut types = input.entity_types().iter();
+        if let Some(entity) = types.find_map(|wanted| read(value.as_deref()?, wanted)) {
             event.resolve(input, entity);
         }
     }

@@ -1,63 +1,38 @@
 //! Checks a whole document against its definitions. Inputs and outputs, defaults and examples all
 //! come through here.
 
+use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock};
 
 use super::Value;
-use super::document::{Document, NONE, NodeId, ROOT, Span, Token, push_key};
-use super::fit::{Misfit, expectation, one_of};
-use crate::context::{Error, Result, Violation};
-use crate::definition::field::{Field, Kind};
-use crate::definition::text;
-
-/// The most problems that one error lists.
-pub(crate) const MAX_VIOLATIONS: usize = 20;
-
-/// What a check found. It changes nothing, so a document can be checked again after a transform.
-#[derive(Default)]
-pub(crate) struct Findings<'d> {
-    root: Option<&'d Field>,
-    problems: Vec<Problem<'d>>,
-    unlisted: usize,
-    /// Nulls that only say "left out".
-    nulls: Vec<NodeId>,
-    /// Maps that lack a field with a default.
-    gaps: Vec<(NodeId, &'d Arc<Field>)>,
-    pub entities: Vec<EntitySlot<'d>>,
-}
-
-/// A value whose definition is an entity.
-#[derive(Clone, Copy)]
-pub(crate) struct EntitySlot<'d> {
-    pub id: NodeId,
-    pub field: &'d Arc<Field>,
-    pub secret: bool,
-    /// A default or a lock, and so not a caller's guess.
-    pub trusted: bool,
-}
-
-struct Problem<'d> {
-    id: NodeId,
-    field: &'d Field,
-    fault: Fault,
-    secret: bool,
-}
-
-enum Fault {
-    Misfit(Misfit),
-    /// The map at `id` lacks `field`.
-    Missing,
-    /// The record `field` has no place for the entry at `id`.
-    Unknown,
-    Repeated,
-}
+use super::document::{Document, NONE, NodeId, ROOT, Span, Token};
+use super::findings::{EntitySlot, Fault, Findings, MAX_VIOLATIONS, Problem};
+use super::fit::Misfit;
+use crate::context::{Result, Violation};
+use crate::definition::field::{Field, Kind, Record};
 
 impl Document {
     pub fn check<'d>(&self, root: &'d Arc<Field>) -> Findings<'d> {
-        let found = Findings { root: Some(root), ..Findings::default() };
-        let mut checker = Checker { document: self, found };
+        let mut checker = Checker::new(self, Some(root));
         checker.value(ROOT, root, false);
         checker.found
+    }
+
+    /// Checks one of the root's entries, by a definition that need not be the root's own.
+    pub fn check_entry<'d>(&self, root: &'d Field, field: &'d Arc<Field>) -> Findings<'d> {
+        let (mut checker, id) = (Checker::new(self, Some(root)), self.entry(ROOT, &field.name));
+        match self.token(id) {
+            Token::Absent => checker.left_out(ROOT, field, false),
+            token => checker.entry(ROOT, id, token, field, false),
+        }
+        checker.found
+    }
+
+    /// The form that the value at `id` takes, if `field` is mixed and one fits.
+    pub fn form<'d>(&self, id: NodeId, field: &'d Field) -> Option<&'d Arc<Field>> {
+        let Kind::Mixed(forms) = &field.kind else { return None };
+        let settled = self.forms.get(&id).copied();
+        forms.fields().get(settled.or_else(|| Checker::new(self, None).choose(id, forms))?)
     }
 
     /// Calls `visit` with each child of `id` that has a definition, and that definition.
@@ -77,6 +52,11 @@ impl Document {
                     field.into_iter().for_each(|field| visit(child, field));
                 }
             }
+            (Kind::Mixed(_), _) => {
+                if let Some(form) = self.form(id, field) {
+                    self.defined_children(id, form, visit);
+                }
+            }
             (Kind::Tagged(variants), Token::Map(_)) => {
                 if let Some(variant) = self.variant(id, variants) {
                     self.defined_children(id, variant, visit);
@@ -88,27 +68,15 @@ impl Document {
 }
 
 impl<'d> Findings<'d> {
-    pub fn is_clean(&self) -> bool {
-        self.problems.is_empty()
-    }
-
-    /// How much stands between the values so far and their being read.
-    fn pending(&self) -> usize {
-        self.problems.len() + self.unlisted + self.gaps.len() + self.entities.len()
-    }
-
-    pub fn violations(&self, document: &Document) -> Vec<Violation> {
-        self.problems.iter().map(|problem| problem.violation(document, self.root)).collect()
-    }
-
     /// Reports the problems, if any. Otherwise drops the nulls that stand for nothing, fills in
     /// defaults and locks, and gives every entity value, those of the defaults too.
     #[inline]
     pub fn settle(self, document: &mut Document) -> Result<Vec<EntitySlot<'d>>> {
         if !self.is_clean() {
-            return Err(Error::from_violations(self.violations(document), self.unlisted));
+            return Err(self.error(document));
         }
-        let Self { nulls, gaps, mut entities, .. } = self;
+        let Self { nulls, gaps, forms, mut entities, .. } = self;
+        document.forms.extend(forms);
         nulls.into_iter().for_each(|id| document.remove(id));
         for (map, field) in gaps {
             entities.extend(fill(document, map, field)?);
@@ -126,7 +94,7 @@ fn fill<'d>(
     if matches!(field.kind, Kind::Boolean | Kind::Integer | Kind::Float | Kind::String) {
         return Ok(Vec::new());
     }
-    let mut checker = Checker { document, found: Findings::default() };
+    let mut checker = Checker::new(document, None);
     checker.value(id, field, field.locked);
     let mut entities = checker.found.settle(document)?;
     entities.iter_mut().for_each(|slot| slot.trusted = true);
@@ -136,9 +104,20 @@ fn fill<'d>(
 struct Checker<'a, 'd> {
     document: &'a Document,
     found: Findings<'d>,
+    /// The forms chosen so far, by value and definition. Without it, a type that contains itself
+    /// in two forms would take twice as long for each level.
+    chosen: BTreeMap<(NodeId, usize), Option<usize>>,
+    /// Whether all that matters is if a form fits.
+    is_trial: bool,
 }
 
-impl<'d> Checker<'_, 'd> {
+impl<'a, 'd> Checker<'a, 'd> {
+    #[inline]
+    fn new(document: &'a Document, root: Option<&'d Field>) -> Self {
+        let found = Findings { root, ..Findings::default() };
+        Self { document, found, chosen: BTreeMap::new(), is_trial: false }
+    }
+
     #[inline(always)]
     fn value(&mut self, id: NodeId, field: &'d Arc<Field>, secret: bool) {
         let secret = secret || field.sensitive;
@@ -169,8 +148,15 @@ impl<'d> Checker<'_, 'd> {
                     self.record(id, variant, secret);
                 }
             }
+            (Kind::Mixed(forms), _) => self.mixed(id, field, forms, secret),
             (Kind::Entity(_), _) => {
-                self.found.entities.push(EntitySlot { id, field, secret, trusted: false });
+                self.found.entities.push(EntitySlot {
+                    id,
+                    field,
+                    secret,
+                    trusted: false,
+                    among: None,
+                });
             }
             _ => {}
         }
@@ -181,6 +167,34 @@ impl<'d> Checker<'_, 'd> {
         {
             self.report(id, field, Fault::Misfit(misfit), secret);
         }
+    }
+
+    fn mixed(&mut self, id: NodeId, field: &'d Field, forms: &'d Record, secret: bool) {
+        let Some(position) = self.choose(id, forms) else {
+            return self.report(id, field, Fault::Misfit(Misfit::Type), secret);
+        };
+        self.found.forms.push((id, position));
+        if !self.is_trial {
+            self.value(id, &forms.fields()[position], secret);
+            let own = self.found.entities.last_mut().filter(|slot| slot.id == id);
+            own.into_iter().for_each(|slot| slot.among = Some(forms));
+        }
+    }
+
+    /// The position of the first form that the value fits, at every depth.
+    fn choose(&mut self, id: NodeId, forms: &'d Record) -> Option<usize> {
+        let key = (id, std::ptr::from_ref(forms).addr());
+        if let Some(chosen) = self.chosen.get(&key) {
+            return *chosen;
+        }
+        let outer = (std::mem::take(&mut self.found), std::mem::replace(&mut self.is_trial, true));
+        let chosen = forms.fields().iter().position(|form| {
+            self.value(id, form, false);
+            std::mem::take(&mut self.found).is_clean()
+        });
+        (self.found, self.is_trial) = outer;
+        self.chosen.insert(key, chosen);
+        chosen
     }
 
     fn items(&mut self, id: NodeId, item: &'d Arc<Field>, secret: bool) {
@@ -214,13 +228,10 @@ impl<'d> Checker<'_, 'd> {
             };
             let field = &fields[position];
             next = position + 1;
-            if !sent.insert(position) {
-                self.report(child, field, Fault::Repeated, secret);
-            } else if matches!(node.token, Token::Null) && !field.required && !field.nullable {
-                self.found.nulls.push(child);
-                self.left_out(id, field, secret);
+            if sent.insert(position) {
+                self.entry(id, child, node.token, field, secret);
             } else {
-                self.value(child, field, secret);
+                self.report(child, field, Fault::Repeated, secret);
             }
         }
         if sent.count < fields.len() {
@@ -229,6 +240,23 @@ impl<'d> Checker<'_, 'd> {
                     self.left_out(id, field, secret);
                 }
             }
+        }
+    }
+
+    #[inline(always)]
+    fn entry(
+        &mut self,
+        map: NodeId,
+        id: NodeId,
+        token: Token,
+        field: &'d Arc<Field>,
+        secret: bool,
+    ) {
+        if matches!(token, Token::Null) && !field.required && !field.nullable {
+            self.found.nulls.push(id);
+            self.left_out(map, field, secret);
+        } else {
+            self.value(id, field, secret);
         }
     }
 
@@ -272,32 +300,6 @@ impl Sent {
         *word |= 1 << (position % 64);
         self.count += usize::from(is_new);
         is_new
-    }
-}
-
-impl Problem<'_> {
-    fn violation(&self, document: &Document, root: Option<&Field>) -> Violation {
-        let Self { id, field, secret, .. } = *self;
-        let shown = root.filter(|_| secret).map_or(id, |root| document.trace(id, root).shown);
-        let mut path = document.path(shown);
-        let message = match self.fault {
-            Fault::Misfit(misfit) => document.explain(id, field, misfit, secret),
-            Fault::Missing => {
-                push_key(&mut path, &field.name);
-                format!("missing; expected {}", expectation(field))
-            }
-            Fault::Repeated => "sent twice; send it once".to_owned(),
-            Fault::Unknown => {
-                let open = field.fields().iter().filter(|field| !field.locked);
-                let names = open.map(|field| field.name.as_str());
-                match text::suggestion(document.key(id), names.clone()) {
-                    _ if names.clone().next().is_none() => "unknown name; none is expected".into(),
-                    none if none.is_empty() => format!("unknown name; expected {}", one_of(names)),
-                    nearest => format!("unknown name{nearest}"),
-                }
-            }
-        };
-        Violation { path, message }
     }
 }
 

@@ -1,5 +1,6 @@
 //! JSON held in two flat buffers, so that a call of any size allocates a handful of times.
 
+use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use super::{AnyEntity, Value};
@@ -68,6 +69,8 @@ pub(crate) struct Document {
     pub nodes: Vec<Node>,
     pub text: String,
     pub entities: Vec<AnyEntity>,
+    /// The form that each mixed value took, once it is validated.
+    pub forms: BTreeMap<NodeId, usize>,
     /// In outputs an entity counts as the string that it is written as.
     pub outgoing: bool,
 }

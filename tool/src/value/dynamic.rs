@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use serde::{Serialize, Serializer};
 
-use super::document::{Document, ROOT};
+use super::document::{Document, ROOT, Token};
 use super::{AnyEntity, Entity, MAX_DEPTH, Ref};
 use crate::definition::Number;
 
@@ -68,14 +68,22 @@ impl Value {
         if let Self::Bool(bool) = self { Some(*bool) } else { None }
     }
 
-    /// The integer, if this is one and fits.
+    /// The integer, if this is one and fits. As in JSON Schema, `5.0` is one.
     pub fn as_i64(&self) -> Option<i64> {
-        if let Self::Integer(integer) = self { i64::try_from(*integer).ok() } else { None }
+        self.as_integer()?.try_into().ok()
+    }
+
+    fn as_integer(&self) -> Option<i128> {
+        match self {
+            Self::Integer(integer) => Some(*integer),
+            Self::Float(float) => Token::Float(*float).as_integer(),
+            _ => None,
+        }
     }
 
     /// The integer, if this is one and fits.
     pub fn as_u64(&self) -> Option<u64> {
-        if let Self::Integer(integer) = self { u64::try_from(*integer).ok() } else { None }
+        self.as_integer()?.try_into().ok()
     }
 
     /// The number, if this is one.

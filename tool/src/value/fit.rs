@@ -54,7 +54,7 @@ impl Document {
         match (&field.kind, token) {
             (_, Token::Null) if field.nullable => Ok(()),
             (Kind::Any, Token::Float(float)) => require(float.is_finite(), Misfit::Type),
-            (Kind::Any, _) => Ok(()),
+            (Kind::Any | Kind::Mixed(_), _) => Ok(()),
             (Kind::Integer, Token::Float(float)) if float.fract() == 0.0 => {
                 fit_number(float.into(), rules)?;
                 require(token.as_integer().is_some(), Misfit::Type)?;
@@ -214,10 +214,42 @@ pub(super) fn expectation(field: &Field) -> String {
             _ => "a string",
         },
         Kind::Entity(entity) => return format!("an entity of type {}", entity.noun()),
+        Kind::Mixed(forms) => {
+            let forms: Vec<_> = forms.fields().iter().map(|form| form_in_words(form)).collect();
+            return format!("one of these forms: {}", forms.join("; "));
+        }
         Kind::List(_) => "a list",
         Kind::Dictionary(_) | Kind::Record(_) | Kind::Tagged(_) => "a map",
     };
     sort.to_owned()
+}
+
+/// A form's sort and its own rules, since the error cannot know which form was meant.
+fn form_in_words(form: &Field) -> String {
+    let rules = &form.constraints;
+    let [min, max] = [rules.min, rules.max].map(|bound| bound.filter(|it| !it.is_machine_limit()));
+    let counted = |min: Option<usize>, max, unit| {
+        min.or(max).map(|_| format!("{} {unit}", between(min, max)))
+    };
+    let fields = form
+        .fields()
+        .iter()
+        .filter(|it| !it.locked)
+        .map(|it| format!("{}: {}", it.name, it.data_type()));
+    let details: Vec<_> = [
+        min.or(max).map(|_| between(min, max)),
+        counted(rules.min_length, rules.max_length, "characters"),
+        counted(rules.min_items, rules.max_items, "items"),
+    ]
+    .into_iter()
+    .flatten()
+    .chain(rules.patterns.iter().map(|pattern| format!("matching {}", pattern.as_str())))
+    .chain(fields)
+    .collect();
+    match details.join(", ") {
+        none if none.is_empty() => expectation(form),
+        details => format!("{} ({details})", expectation(form)),
+    }
 }
 
 pub(super) fn one_of<'a>(names: impl Iterator<Item = &'a str>) -> String {

@@ -132,6 +132,11 @@ impl<'a> Reader<'a> {
     }
 
     #[doc(hidden)]
+    pub fn form(self) -> Option<usize> {
+        self.document.forms.get(&self.id).copied()
+    }
+
+    #[doc(hidden)]
     pub fn unknown_variant(self) -> Invalid {
         self.invalid("expected one of the choices")
     }

@@ -19,6 +19,9 @@ impl Document {
         if !field.contains(|field| field.sensitive || field.locked) {
             return self.value(id);
         }
+        if let Some(form) = self.form(id, field) {
+            return self.masked(id, form);
+        }
         let has_secrets = field.contains(|field| field.sensitive);
         let undefined = |id| if has_secrets { MASK.into() } else { self.value(id) };
         let record = match (&field.kind, self.token(id)) {
@@ -63,8 +66,8 @@ impl Document {
                 trace.is_unknown = !trace.is_secret && !matches!(field.kind, Kind::Any);
                 return Trace { shown: if trace.is_secret { trace.shown } else { id }, ..trace };
             };
-            (trace.shown, field) = (step, inner);
-            trace.is_secret |= field.sensitive;
+            (trace.shown, field) = (step, self.form(step, inner).unwrap_or(inner));
+            trace.is_secret |= inner.sensitive || field.sensitive;
         }
         Trace { is_secret: trace.is_secret || field.contains(|field| field.sensitive), ..trace }
     }

@@ -9,6 +9,7 @@ mod collections;
 pub(crate) mod document;
 mod dynamic;
 pub(crate) mod entity;
+pub(crate) mod findings;
 pub(crate) mod fit;
 mod foreign;
 pub(crate) mod input;

@@ -141,7 +141,7 @@ impl Document {
     /// An empty map of outputs.
     pub fn outputs() -> Self {
         let (nodes, text) = (Vec::with_capacity(16), String::with_capacity(128));
-        let mut document = Self { nodes, text, entities: Vec::new(), outgoing: true };
+        let mut document = Self { nodes, text, outgoing: true, ..Self::default() };
         document.append(super::document::NONE, Span::default(), Token::Map(Children::NONE));
         document
     }

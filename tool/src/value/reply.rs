@@ -2,7 +2,8 @@
 
 use std::any::Any;
 
-use super::{Document, Media, Output};
+use super::document::ROOT;
+use super::{Document, MAX_DEPTH, Media, Output, Value};
 use crate::context::{Error, Result};
 use crate::definition::field::Field;
 
@@ -46,7 +47,13 @@ impl<T> Reply<T> {
     }
 }
 
-/// What a function returned, written under the name `result`.
+impl From<Value> for Reply<Value> {
+    fn from(value: Value) -> Self {
+        Self::new(value)
+    }
+}
+
+/// What a tool returned. A function's value is written under the name `result`.
 pub struct Returned {
     pub(crate) outputs: Document,
     pub(crate) message: Option<String>,
@@ -55,6 +62,16 @@ pub struct Returned {
 }
 
 impl Returned {
+    pub(crate) fn from_value(Reply { value, message, media }: Reply<Value>) -> Result<Self> {
+        let mut outputs = Document::outputs();
+        match value {
+            Value::Null => {}
+            _ if value.depth() > MAX_DEPTH => return Err("the output is nested too deep".into()),
+            _ => outputs.set(ROOT, &value),
+        }
+        Ok(Self { outputs, message, media, typed: None })
+    }
+
     fn write<T: Output>(value: &T, message: Option<String>, media: Vec<Media>) -> Self {
         let mut outputs = Document::outputs();
         value.write_entry("result", &mut outputs.root_entries());

@@ -2,6 +2,7 @@
 
 mod agent;
 mod catalog;
+mod explorer;
 mod fixture;
 mod handles;
 mod http;

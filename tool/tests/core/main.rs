@@ -3,10 +3,13 @@
 
 mod arguments;
 mod definitions;
+mod dynamic;
 mod edges;
 mod entities;
 mod events;
 mod failures;
 mod fixture;
 mod foreign;
+mod mixed;
+mod refiners;
 mod secrets;

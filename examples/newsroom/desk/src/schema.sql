@@ -31,6 +31,21 @@ CREATE TABLE tags (
     PRIMARY KEY (node, tag)
 );
 
+-- What a node has beside its title and body. A value is JSON.
+CREATE TABLE fields (
+    node INTEGER NOT NULL REFERENCES nodes ON DELETE CASCADE,
+    name TEXT NOT NULL,
+    value TEXT NOT NULL,
+    PRIMARY KEY (node, name)
+);
+
+CREATE TABLE searches (
+    name TEXT PRIMARY KEY,
+    description TEXT NOT NULL,
+    words TEXT,
+    tag TEXT
+);
+
 CREATE TABLE outbox (
     sender TEXT NOT NULL,
     recipient INTEGER NOT NULL REFERENCES users,

@@ -2,6 +2,7 @@
 
 mod agents;
 mod cli;
+mod live;
 mod newsroom;
 mod orchestration;
 mod rules;

@@ -67,7 +67,7 @@ async fn no_saved_flow_is_broken() {
 
     let newsroom = Newsroom::new();
     let db = newsroom_desk::Db::open(&newsroom.0.path().join("test.db")).unwrap();
-    let runtime = tool::Runtime::builder().state(db).build().unwrap();
+    let runtime = newsroom_desk::runtime(&db).unwrap();
     let changes =
         tool::catalog::changes(&runtime, include_str!("../../catalog.json")).await.unwrap();
     assert!(!changes.iter().any(|change| change.is_breaking()), "{changes:#?}");

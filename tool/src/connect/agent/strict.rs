@@ -90,12 +90,14 @@ impl Census {
         self.characters += characters + input.name().len();
         self.depth = self.depth.max(depth);
         let shape = input.shape();
-        self.unions += usize::from(input.is_nullable() || matches!(shape, Shape::Tagged { .. }));
+        self.unions += usize::from(
+            input.is_nullable() || matches!(shape, Shape::Tagged { .. } | Shape::Mixed(_)),
+        );
         let (inner, depth) = match shape {
             Shape::Any | Shape::Dictionary(_) => return self.free_form = true,
             Shape::List(item) => (vec![item], depth + 1),
             Shape::Map(fields) => (fields, depth + 1),
-            Shape::Tagged { variants, .. } => (variants, depth),
+            Shape::Tagged { variants, .. } | Shape::Mixed(variants) => (variants, depth),
             _ => return,
         };
         // A schema spells out a type that contains itself only once.

@@ -91,7 +91,7 @@ impl Comparison {
     }
 
     fn field(&mut self, place: &str, old: &Value, new: &Value) {
-        const PARTS: [&str; 5] = ["items", "values", "fields", "variants", "repeats"];
+        const PARTS: [&str; 6] = ["items", "values", "fields", "variants", "forms", "repeats"];
         let is_text = |field: &Value| matches!(field["type"].as_str(), Some("string" | "text"));
         let parts = |field: &Value| PARTS.map(|part| field.get(part).is_some());
         if old["type"] != new["type"] && !(is_text(old) && is_text(new)) {
@@ -112,6 +112,7 @@ impl Comparison {
         let breaks = is_set(old, "nullable") == self.is_input || was_drop_down;
         self.compare(place, "nullable", old, new, breaks);
         self.compare(place, "default", old, new, self.is_input && !is_set(old, "required"));
+        self.compare(place, "depends_on", old, new, new.get("depends_on").is_some());
         self.compare(place, "access", old, new, !is_read_only(&new["access"]));
         for key in ["label", "description", "examples", "sensitive"] {
             self.compare(place, key, old, new, false);
@@ -122,6 +123,16 @@ impl Comparison {
         }
         self.fields(&format!("{place}."), &old["fields"], &new["fields"], true);
         self.fields(&format!("{place}: variant "), &old["variants"], &new["variants"], false);
+        self.fields(&format!("{place}: form "), &old["forms"], &new["forms"], false);
+        // A value takes the first form that it fits.
+        let names = |field: &Value| {
+            let forms = field["forms"].as_list().unwrap_or_default().iter();
+            forms.map(|form| form["name"].clone()).collect::<Vec<_>>()
+        };
+        if !names(new).starts_with(&names(old)) {
+            let text = format!("{place}: its forms are tried in another order");
+            self.changes.push(Change { is_breaking: true, text });
+        }
     }
 
     fn constraints(&mut self, place: &str, old: &Value, new: &Value, was_drop_down: bool) {

@@ -14,7 +14,7 @@ mod compare;
 
 use std::fmt;
 
-use crate::{Caller, Error, Result, Runtime, ToolDefinition, Value};
+use crate::{Error, Result, Runtime, ToolDefinition, Value};
 
 /// The version of a snapshot's layout.
 const FORMAT: u64 = 1;
@@ -53,8 +53,7 @@ pub async fn changes(runtime: &Runtime, snapshot: &str) -> Result<Vec<Change>> {
 }
 
 async fn tools(runtime: &Runtime, invoker: &str) -> Result<Value> {
-    let catalog =
-        runtime.catalog(invoker, &Caller::anonymous().grant("*")).await.map_err(Error::failed)?;
+    let catalog = runtime.outline(invoker).await.map_err(Error::failed)?;
     Ok(catalog.iter().map(ToolDefinition::to_value).collect())
 }
 

@@ -48,19 +48,8 @@ pub(super) async fn info(host: &Host<'_>) -> Result<(), Failure> {
     let tool = host.runtime.describe(id, host.invoker(), &host.caller).await;
     let tool = tool.map_err(|error| Failure::Failed(host.explain(id, &error)))?;
     let subscribers = host.runtime.subscribers(id, host.invoker(), &host.caller)?;
-    let subscribers = subscribers
-        .iter()
-        .map(|it| [it.event().into(), it.name().into(), it.location().to_string()]);
-    let mut data = tool.to_value();
-
+    let data = crate::connect::report::details(&tool, &subscribers);
     if host.is_set("json") {
-        let subscribers =
-            subscribers.map(|row| Value::map(["event", "name", "location"].into_iter().zip(row)));
-        if let Value::Map(entries) = &mut data {
-            entries.push(("input_schema".to_owned(), tool.input_schema()));
-            entries.push(("output_schema".to_owned(), tool.output_schema().into()));
-            entries.push(("subscribers".to_owned(), subscribers.collect()));
-        }
         return print(&format!("{data:#}"));
     }
 
@@ -79,8 +68,10 @@ pub(super) async fn info(host: &Host<'_>) -> Result<(), Failure> {
             if lines.is_empty() { "  none".into() } else { lines.join("\n") }
         ));
     }
-    let rows: Vec<_> =
-        subscribers.map(|[event, name, location]| [format!("  {event}"), name, location]).collect();
+    let rows: Vec<_> = subscribers
+        .iter()
+        .map(|it| [format!("  {}", it.event()), it.name().into(), it.location().to_string()])
+        .collect();
     if host.value("invoker").is_some() && !rows.is_empty() {
         sections.push(format!("Subscribers, in order:\n{}", table(&rows)));
     }
@@ -108,8 +99,9 @@ fn describe_all(fields: &Value, depth: usize, lines: &mut Vec<String>) {
         lines.extend(description.lines().map(|line| format!("{margin}    {line}")));
         let innermost =
             std::iter::successors(Some(field), |outer| item(outer)).last().unwrap_or(field);
-        describe_all(&innermost["fields"], depth + 2, lines);
-        describe_all(&innermost["variants"], depth + 2, lines);
+        for part in ["fields", "variants", "forms"] {
+            describe_all(&innermost[part], depth + 2, lines);
+        }
     }
 }
 
@@ -139,7 +131,9 @@ fn facts(field: &Value) -> String {
         });
     }
     facts.extend(
-        ["default", "examples"].iter().filter_map(|key| Some(format!("{key} {}", field.get(key)?))),
+        ["default", "examples", "depends_on"]
+            .iter()
+            .filter_map(|key| Some(format!("{key} {}", field.get(key)?))),
     );
     facts.join(", ")
 }

@@ -8,6 +8,7 @@ use super::bar::Bar;
 use super::console::{self, Failure, note, print};
 use super::{Host, flag, invoker_option, option, store_option};
 use crate::connect::interrupt::interrupt;
+use crate::connect::report::{failure, success};
 use crate::connect::unless;
 use crate::definition::Shape;
 use crate::invoker::Capability;
@@ -61,10 +62,16 @@ async fn prepare(host: &Host<'_>, id: &str) -> Result<Call, Failure> {
         call = call.json(path.map_or_else(|| Ok(input.to_owned()), console::read)?);
     }
     // If there is no definition to be had, the call itself says why.
-    let tool = host.runtime.describe(id, host.invoker(), &host.caller).await.ok();
-    for (name, value) in pairs(host, tool.as_ref())? {
-        call = call.input(name, value);
+    let mut tool = host.runtime.describe(id, host.invoker(), &host.caller).await.ok();
+    let with_pairs = |call: Call, tool: &Option<_>| {
+        let pairs = pairs(host, tool.as_ref())?.into_iter();
+        Ok::<_, Failure>(pairs.fold(call, |call, (name, value)| call.input(name, value)))
+    };
+    // How a text is read may depend on the other inputs.
+    if tool.iter().flat_map(ToolDefinition::inputs).any(|input| input.depends_on().is_some()) {
+        tool = with_pairs(call.clone(), &tool)?.definition().await.ok().or(tool);
     }
+    let call = with_pairs(call, &tool)?;
     Ok(if host.is_set("yes") { call.confirmed() } else { call })
 }
 
@@ -140,24 +147,4 @@ fn for_people(host: &Host<'_>, outcome: &Outcome) -> String {
         None => format!("Attached: {media}; --json gives the data"),
     });
     lines.chain(media).chain(outcome.hints().iter().cloned()).collect::<Vec<_>>().join("\n")
-}
-
-fn success(outcome: &Outcome) -> Value {
-    let entries = [
-        ("success", true.into()),
-        ("message", outcome.message().into()),
-        ("outputs", outcome.outputs()),
-    ];
-    let hints = (!outcome.hints().is_empty()).then(|| ("hints", outcome.hints().iter().collect()));
-    let media = crate::connect::media(outcome).map(|media| ("media", media));
-    Value::map(entries.into_iter().chain(media).chain(hints))
-}
-
-fn failure(error: &CallError, text: String) -> Value {
-    Value::map([
-        ("success", false.into()),
-        ("kind", error.kind().as_str().into()),
-        ("error", text.into()),
-        ("violations", crate::connect::violations(error)),
-    ])
 }

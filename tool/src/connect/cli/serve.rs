@@ -14,9 +14,10 @@ use crate::http::{Auth, Server};
 use crate::{Runner, invoker};
 
 /// Each connector's name, which is also its invoker's and its feature's, and whether it is built.
-const CONNECTORS: [(&str, bool); 2] = [
+const CONNECTORS: [(&str, bool); 3] = [
     (invoker::MCP, cfg!(feature = "mcp")),
     (invoker::ORCHESTRATION, cfg!(feature = "orchestration")),
+    (invoker::EXPLORER, cfg!(feature = "explorer")),
 ];
 
 pub(super) fn command() -> Command {
@@ -70,16 +71,20 @@ pub(super) async fn run(host: &Host<'_>, cli: &Cli) -> Result<(), Failure> {
     let address = listener.local_addr().map_err(cannot_listen)?;
 
     let is_own_caller = cli.auth.is_none() || host.is_set("no-auth");
+    // The link has a secret of its own, so that one from the environment stays there.
+    let link_secret = crate::context::random_token()?;
+    let has_link = cli.auth.is_none() && !host.is_set("no-auth");
     let auth = match cli.auth.clone() {
         _ if host.is_set("no-auth") => Auth::disabled(host.caller.clone()),
         Some(auth) => auth,
-        None => secrets(host, &connectors)?,
+        None => secrets(host, &connectors, &link_secret)?,
     };
     let server = configure(host, Server::new(host.runtime.clone(), auth))?
         .allow_host(&address.ip().to_string());
     let mut router = Router::new();
     for connector in connectors {
-        let (path, routes) = routes(host, cli, &server, connector)?;
+        let (path, routes) =
+            routes(host, cli, &server, connector, has_link.then_some(&link_secret))?;
         note(&format!("{connector}: http://{address}{path}"));
         router = router.merge(routes);
     }
@@ -117,22 +122,34 @@ fn routes(
     cli: &Cli,
     server: &Server,
     connector: &str,
-) -> Result<(&'static str, Router), Failure> {
+    link_secret: Option<&String>,
+) -> Result<(String, Router), Failure> {
     Ok(match connector {
         #[cfg(feature = "mcp")]
-        invoker::MCP => ("/mcp", super::mcp::configure(host, cli)?.router(server)),
+        invoker::MCP => ("/mcp".into(), super::mcp::configure(host, cli)?.router(server)),
         #[cfg(feature = "orchestration")]
         invoker::ORCHESTRATION => {
             let connector = crate::orchestration::Orchestration::new(server);
-            ("", connector.message_only(host.is_set("message-only")).router())
+            (String::new(), connector.message_only(host.is_set("message-only")).router())
         }
-        _ => ("", Router::new()),
+        #[cfg(feature = "explorer")]
+        invoker::EXPLORER => {
+            let explorer = crate::explorer::Explorer::new(server);
+            let fragment =
+                link_secret.map(|secret| explorer.sign_in_fragment(secret)).transpose()?;
+            (format!("/{}", fragment.unwrap_or_default()), explorer.router())
+        }
+        _ => (String::new(), Router::new()),
     })
 }
 
 /// The secrets in the environment, and random ones for the connectors that have none there.
-fn secrets(host: &Host<'_>, connectors: &[&'static str]) -> Result<Auth, Failure> {
-    let mut secrets = Vec::new();
+fn secrets(
+    host: &Host<'_>,
+    connectors: &[&'static str],
+    link_secret: &str,
+) -> Result<Auth, Failure> {
+    let mut secrets = vec![(invoker::EXPLORER, link_secret.to_owned(), host.caller.clone())];
     for connector in connectors {
         let variable = format!("TOOL_{}_SECRET", connector.to_uppercase());
         let secret = match env::var(&variable) {

@@ -62,7 +62,7 @@ impl Server {
         }
     }
 
-    fn check_source(&self, head: &Parts) -> Result<(), Refusal> {
+    pub(in crate::connect) fn check_source(&self, head: &Parts) -> Result<(), Refusal> {
         let text = |name| head.headers.get(name).map(|value| value.to_str().unwrap_or_default());
         let host =
             text(header::HOST).or(head.uri.authority().map(Authority::as_str)).unwrap_or_default();

@@ -43,7 +43,7 @@ impl From<CallError> for Refusal {
             ErrorKind::Internal => StatusCode::INTERNAL_SERVER_ERROR,
         };
         let violations =
-            (!error.violations().is_empty()).then(|| crate::connect::violations(&error));
+            (!error.violations().is_empty()).then(|| crate::connect::report::violations(&error));
         let refusal = Self { violations, ..Self::new(status, error.to_string()) };
         // Clients obey the header by themselves, so it must not invite a write to happen twice.
         if error.kind() == ErrorKind::Unavailable && !error.tool_ran() {

@@ -5,10 +5,15 @@ use std::pin::Pin;
 use std::task::{Context, Poll};
 
 use axum::body::{Body, Bytes};
-use axum::http::{HeaderName, header};
+use axum::http::{HeaderMap, HeaderName, header};
 use axum::response::{IntoResponse, Response};
 use hyper::body::Frame;
 use tokio::sync::mpsc::Receiver;
+
+pub(in crate::connect) fn is_accepted(headers: &HeaderMap) -> bool {
+    let mut accepted = headers.get_all(header::ACCEPT).iter().flat_map(|value| value.to_str());
+    accepted.any(|types| types.contains("text/event-stream"))
+}
 
 /// Server-sent events, each one line of JSON. `rest` is closed when the client leaves.
 pub(in crate::connect) fn events(first: String, rest: Receiver<String>) -> Response {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use axum::Router;
 use axum::extract::{Request, State};
-use axum::http::{HeaderMap, StatusCode, header};
+use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 use axum::routing::post;
 use base64::Engine;
@@ -54,7 +54,7 @@ async fn answer(State(this): State<Connector>, request: Request) -> Result<Respo
     };
 
     let reports = matches!(&request.method, Method::Call(call) if call.progress_token.is_some());
-    if reports && accepts_events(&head.headers) {
+    if reports && stream::is_accepted(&head.headers) {
         return Ok(with_progress(this, request, caller).await);
     }
     let has_handshake = request.client.version.has_handshake();
@@ -98,11 +98,6 @@ async fn with_progress(this: Connector, request: request::Request, caller: Calle
         }
     });
     stream::events(messages.recv().await.unwrap_or_default(), messages)
-}
-
-fn accepts_events(headers: &HeaderMap) -> bool {
-    let mut accepted = headers.get_all(header::ACCEPT).iter().flat_map(|value| value.to_str());
-    accepted.any(|types| types.contains("text/event-stream") || types.contains("*/*"))
 }
 
 /// A header's value, which may come as `=?base64?..?=`.

@@ -142,13 +142,9 @@ async fn execute(State(this): Connector, request: Request) -> Result<Response, R
     })?;
     let call = call.caller(request.caller).json(config.map_or("", RawValue::get));
     let outcome = this.server.runner().run(call).await?;
-    let message = Value::from(outcome.message());
-    let media = super::media(&outcome).map(|all| format!(r#","media":{all}"#)).unwrap_or_default();
-    Ok(json(
-        StatusCode::OK,
-        match this.message_only {
-            true => message.to_string(),
-            false => format!(r#"{{"message":{message},"outputs":{}{media}}}"#, outcome.json()),
-        },
-    ))
+    let answer = match this.message_only {
+        true => Value::from(outcome.message()).to_string(),
+        false => super::report::for_platforms(&outcome),
+    };
+    Ok(json(StatusCode::OK, answer))
 }

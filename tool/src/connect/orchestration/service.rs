@@ -40,7 +40,7 @@ fn entry<const N: usize>(data: &Value, kind: Value, form: [(&str, Value); N]) ->
     let copied = ["label", "description", "required"].map(|key| (key, data[key].clone()));
     let constraints =
         ("constraints", data.get("constraints").cloned().unwrap_or(Value::Map(Vec::new())));
-    let nested = ["items", "fields", "values", "tag", "variants", "anchor"]
+    let nested = ["items", "fields", "values", "tag", "variants", "forms", "anchor"]
         .map(|key| Some((key, data.get(key)?.clone())));
     let own = [("key", data["name"].clone())].into_iter().chain(copied).chain([("type", kind)]);
     Value::map(own.chain(form).chain([constraints]).chain(nested.into_iter().flatten()))

@@ -2,9 +2,10 @@ use std::sync::{Arc, OnceLock};
 
 use super::Scope;
 use crate::definition::InputDefinition;
+use crate::definition::field::{Field, Kind};
 use crate::runtime::Outcome;
-use crate::value::check::Findings;
 use crate::value::document::ROOT;
+use crate::value::findings::Findings;
 use crate::value::{AnyEntity, Document, Entity, NodeId, Ref, Value};
 
 /// The inputs or outputs that subscribers have asked for, each made into a value once.
@@ -30,6 +31,9 @@ impl Materialised {
 /// The inputs of a call, after [`InputTransform`](super::InputTransform) and before defaults,
 /// validation and loading. Return an error to refuse the call.
 ///
+/// An input with a refiner is still as it was sent. If its narrowed definition has values of a
+/// subscriber's `data_type`, that subscriber runs again for it, and can then change no other.
+///
 /// ```
 /// /// Lets a batch job leave out the language.
 /// #[tool::subscriber(invoker = "batch")]
@@ -43,6 +47,8 @@ pub struct PreInvoke<'a> {
     scope: Scope<'a>,
     inputs: &'a mut Document,
     findings: Option<&'a Findings<'a>>,
+    /// The one input that it is about, as its refiner left it.
+    focus: Option<&'a Arc<Field>>,
     read: Materialised,
 }
 
@@ -54,12 +60,18 @@ pub struct EntityInput {
     id: NodeId,
     definition: InputDefinition,
     value: Value,
+    entity_types: Vec<&'static str>,
 }
 
 impl EntityInput {
     /// The tool's own definition of the value.
     pub fn definition(&self) -> &InputDefinition {
         &self.definition
+    }
+
+    /// The types of entity that it could be resolved to: more than one only in a mixed input.
+    pub fn entity_types(&self) -> &[&'static str] {
+        &self.entity_types
     }
 
     /// What was sent: a string or an integer, or an entity if it is resolved already.
@@ -73,8 +85,9 @@ impl<'a> PreInvoke<'a> {
         scope: Scope<'a>,
         inputs: &'a mut Document,
         findings: Option<&'a Findings<'a>>,
+        focus: Option<&'a Arc<Field>>,
     ) -> Self {
-        Self { scope, inputs, findings, read: Materialised::default() }
+        Self { scope, inputs, findings, focus, read: Materialised::default() }
     }
 
     pub(in crate::runtime) fn changed(self) -> bool {
@@ -88,8 +101,10 @@ impl<'a> PreInvoke<'a> {
 
     /// Sets an input. It is validated like one that was sent.
     pub fn set(&mut self, name: &str, value: impl Into<Value>) {
-        self.read.invalidate();
-        self.inputs.set_named(name, &value.into());
+        if self.focus.is_none_or(|input| input.name == name) {
+            self.read.invalidate();
+            self.inputs.set_named(name, &value.into());
+        }
     }
 
     /// Sets an input to an entity. It is not loaded again, but it must allow the caller.
@@ -99,8 +114,10 @@ impl<'a> PreInvoke<'a> {
 
     /// Removes an input.
     pub fn remove(&mut self, name: &str) {
-        self.read.invalidate();
-        self.inputs.remove_named(name);
+        if self.focus.is_none_or(|input| input.name == name) {
+            self.read.invalidate();
+            self.inputs.remove_named(name);
+        }
     }
 
     /// All of the call's entity values, at any depth, so that one look-up can resolve them.
@@ -109,7 +126,11 @@ impl<'a> PreInvoke<'a> {
         let findings = match self.findings.filter(|_| !self.read.changed) {
             Some(findings) => findings,
             None => {
-                checked = self.inputs.check(&self.scope.tool.0.inputs);
+                let root = &self.scope.tool.0.inputs;
+                checked = match self.focus {
+                    Some(input) => self.inputs.check_entry(root, input),
+                    None => self.inputs.check(root),
+                };
                 &checked
             }
         };
@@ -117,6 +138,15 @@ impl<'a> PreInvoke<'a> {
             id: slot.id,
             definition: InputDefinition(Arc::clone(slot.field)),
             value: self.inputs.value(slot.id),
+            entity_types: slot
+                .among
+                .map_or(std::slice::from_ref(slot.field), |forms| forms.fields())
+                .iter()
+                .filter_map(|form| match &form.kind {
+                    Kind::Entity(entity) => Some(entity.name),
+                    _ => None,
+                })
+                .collect(),
         });
         inputs.collect()
     }

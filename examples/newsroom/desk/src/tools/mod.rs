@@ -2,6 +2,8 @@
 
 mod drafting;
 mod editing;
+mod fields;
 mod people;
 mod reading;
+pub(crate) mod saved;
 mod search;

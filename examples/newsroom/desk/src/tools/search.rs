@@ -7,19 +7,19 @@ use crate::{Db, Node, User};
 #[derive(Output)]
 pub(super) struct Found {
     /// This page of the matches, the newest first.
-    nodes: Vec<Teaser>,
+    pub nodes: Vec<Teaser>,
     /// How many match in all.
-    total: u32,
+    pub total: u32,
     /// The page to ask for next, if there is one.
     next_page: Option<u32>,
 }
 
 #[derive(Output)]
-struct Teaser {
+pub(super) struct Teaser {
     /// The article or page.
-    node: Ref<Node>,
+    pub node: Ref<Node>,
     /// Its headline.
-    title: String,
+    pub title: String,
     /// Its author's login.
     author: String,
     /// Whether the public can see it.

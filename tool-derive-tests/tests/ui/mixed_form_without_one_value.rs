@@ -1,0 +1,13 @@
+#[derive(tool::Input)]
+#[input(mixed)]
+enum Who {
+    Number(u64),
+    Nobody,
+    Named { first: String },
+}
+
+#[derive(tool::Input)]
+#[input(mixed)]
+struct Wrapper(u8);
+
+fn main() {}

@@ -1,0 +1,1 @@
+import(`${location.pathname.replace(/\/$/, "")}/explorer/page/app.js`);

@@ -1,0 +1,126 @@
+//! The steps from argument bytes to inputs that are valid, loaded and permitted.
+
+use std::sync::Arc;
+
+use super::event::{PreInvoke, Scope};
+use super::per_value::Transformer;
+use super::plan::Plan;
+use super::subscriber::{AnyEvent, EventKind};
+use super::{Builder, Call, entities};
+use crate::context::{Error, ErrorKind, Result};
+use crate::definition::field::Field;
+use crate::value::document::{NONE, ROOT, Token};
+use crate::value::findings::EntitySlot;
+use crate::value::{Document, Value};
+
+#[derive(Clone, Copy)]
+pub(super) struct Intake<'a> {
+    pub call: &'a Call,
+    pub scope: Scope<'a>,
+    pub plan: &'a Plan,
+}
+
+impl<'a> Intake<'a> {
+    pub fn parse(&self, json: Vec<u8>) -> Result<Document> {
+        let Builder { max_bytes, max_depth, .. } = self.call.registry.settings;
+        let refuse = |why: String| Error::invalid("", format_args!("the arguments {why}"));
+        if json.len() > max_bytes {
+            return Err(refuse(format!("take {} bytes; the limit is {max_bytes}", json.len())));
+        }
+        let mut json =
+            String::from_utf8(json).map_err(|why| refuse(format!("are not UTF-8: {why}")))?;
+        if json.starts_with('\u{feff}') {
+            json.remove(0);
+        }
+        let mut inputs = match json.trim_ascii() {
+            "" | "null" => Document::new(),
+            _ => Document::parse(json, max_depth)
+                .map_err(|why| refuse(format!("cannot be read as JSON: {why}")))?,
+        };
+        if !matches!(inputs.token(ROOT), Token::Map(_)) {
+            return Err(refuse(format!(
+                "must be a JSON object, not {}",
+                inputs.describe(ROOT, true)
+            )));
+        }
+        for (name, value) in &self.call.inputs {
+            if value.depth() >= max_depth {
+                return Err(refuse(format!("are nested more than {max_depth} deep")));
+            }
+            inputs.set_named(name, value);
+        }
+        Ok(inputs)
+    }
+
+    /// Transforms and validates the inputs that have no refiner, and gives the entity values among
+    /// them. A call that is clean, and that no subscriber changes, is checked once.
+    pub async fn accept(&self, inputs: &mut Document) -> Result<Vec<EntitySlot<'a>>> {
+        let own = &self.scope.tool.0.inputs;
+        let root = self.plan.unrefined.as_ref().unwrap_or(own);
+        let transforms = self.plan.on(EventKind::InputTransform);
+        let mut findings =
+            transforms.iter().all(|it| it.0.invalid_only).then(|| inputs.check(root));
+        if !transforms.is_empty() && !findings.as_ref().is_some_and(|found| found.is_clean()) {
+            findings = None;
+            let mut places = Vec::new();
+            inputs.defined_children(ROOT, own, &mut |id, input| places.push((id, input)));
+            places.retain(|(_, input)| input.refiner.is_none());
+            self.transformer().run(inputs, places).await?;
+        }
+        let subscribers = self.plan.on(EventKind::PreInvoke);
+        if !subscribers.is_empty() {
+            let mut event = PreInvoke::new(self.scope, inputs, findings.as_ref(), None);
+            for subscriber in subscribers {
+                subscriber.notify(AnyEvent::PreInvoke(&mut event)).await?;
+            }
+            let changed = event.changed();
+            findings.take_if(|_| changed);
+        }
+        findings.unwrap_or_else(|| inputs.check(root)).settle(inputs)
+    }
+
+    /// Transforms, validates and loads one input, by this definition.
+    pub async fn accept_one(&self, inputs: &mut Document, input: &Arc<Field>) -> Result<()> {
+        let (tool, sent) = (self.scope.tool, inputs.entry(ROOT, &input.name));
+        if sent != NONE {
+            self.transformer().run(inputs, vec![(sent, input)]).await?;
+            let mut event = PreInvoke::new(self.scope, inputs, None, Some(input));
+            for subscriber in self.plan.on(EventKind::PreInvoke) {
+                if subscriber.0.data_type.is_some() && input.contains(|it| subscriber.watches(it)) {
+                    subscriber.notify(AnyEvent::PreInvoke(&mut event)).await?;
+                }
+            }
+        }
+        // The default goes in first, since it may no longer fit.
+        let takes_default = input.default.is_some()
+            && match inputs.token(inputs.entry(ROOT, &input.name)) {
+                Token::Null => !input.nullable,
+                token => matches!(token, Token::Absent),
+            };
+        if takes_default {
+            inputs.set_named(&input.name, &Value::from(input.default.as_ref()));
+        }
+        let accepted = async {
+            let mut slots = inputs.check_entry(&tool.0.inputs, input).settle(inputs)?;
+            slots.iter_mut().for_each(|slot| slot.trusted |= takes_default);
+            entities::load(self.call, tool, inputs, slots).await
+        };
+        accepted.await.map_err(|error| match error.kind() {
+            // Not even the name of a locked input is told.
+            ErrorKind::InvalidInput if input.locked => {
+                Error::failed("this tool is set up with a value that cannot be used for this call")
+            }
+            _ => error,
+        })
+    }
+
+    fn transformer(&self) -> Transformer<'a> {
+        let subscribers = self.plan.on(EventKind::InputTransform);
+        Transformer {
+            scope: self.scope,
+            subscribers,
+            max_depth: self.call.registry.settings.max_depth,
+            trials: 0,
+        }
+    }
+}
