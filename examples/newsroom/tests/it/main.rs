@@ -4,4 +4,5 @@ mod agents;
 mod cli;
 mod newsroom;
 mod orchestration;
+mod rmcp;
 mod rules;
