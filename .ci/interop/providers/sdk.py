@@ -33,7 +33,9 @@ def check(kind: Any, value: Json) -> None:  # noqa: ANN401 (a class or a union)
         # Only in JSON does strict mode take Base64 for bytes.
         kind.model_validate_json(json.dumps(value), strict=True, extra="forbid")
     else:
-        drain(TypeAdapter[object](kind).validate_python(value, strict=True, extra="forbid"))
+        # It must outlive the iterators that it gives.
+        adapter = TypeAdapter[object](kind)
+        drain(adapter.validate_python(value, strict=True, extra="forbid"))
 
 
 def drain(value: object) -> None:
