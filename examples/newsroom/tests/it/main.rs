@@ -5,4 +5,5 @@ mod cli;
 mod live;
 mod newsroom;
 mod orchestration;
+mod rmcp;
 mod rules;
