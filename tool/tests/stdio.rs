@@ -184,8 +184,10 @@ fn the_handshake_says_whether_the_user_can_be_asked() {
         let reply = server.ask(&json!({"jsonrpc": "2.0", "id": question["id"], "result": result}));
         assert_eq!(reply["result"]["isError"], is_error);
     }
-    server.ask(&call(3, "wipe", &json!({})));
-    assert_eq!(server.end().0[0]["result"]["isError"], true, "no answer is a no");
+    let replies = (10..510).map(|id| server.ask(&call(id, "wipe", &json!({}))));
+    assert_eq!(replies.filter(|it| it.to_string().contains("too many questions")).count(), 400);
+    let unanswered = server.end().0;
+    assert!(unanswered.len() == 100 && unanswered.iter().all(|it| it["result"]["isError"] == true));
 }
 
 #[tokio::main]

@@ -63,7 +63,7 @@ impl Builder {
     }
 
     /// Sets how long a handle or a further page lasts after it was last given out. The default is
-    /// 24 hours.
+    /// 24 hours, and the most is a year.
     #[cfg(feature = "store")]
     pub fn store_lifetime(mut self, lifetime: std::time::Duration) -> Self {
         self.states.storage.lifetime = lifetime;

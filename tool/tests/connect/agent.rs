@@ -177,3 +177,27 @@ async fn every_schema_is_valid_and_a_result_fits_its_own() {
         jsonschema::validate(&told.output_schema().unwrap().to_json(), &given).unwrap();
     }
 }
+
+#[tokio::test]
+async fn a_call_that_was_cut_off_or_is_in_a_namespace_does_not_run() {
+    let (builder, control) = builder();
+    let (runtime, calls) = (
+        builder.build().unwrap(),
+        [("mirror", json!({"data": 1})), ("mirror", json!({"data": 2}))],
+    );
+    for (provider, place, key, value, said) in [
+        (Provider::Anthropic, "", "stop_reason", "max_tokens", "cut off"),
+        (Provider::OpenAiResponses, "/1", "status", "incomplete", "cut off"),
+        (Provider::OpenAiResponses, "/1", "namespace", "crm", "no tool"),
+    ] {
+        let mut message = message(provider, &calls);
+        message.pointer_mut(place).unwrap()[key] = value.into();
+        assert!(
+            answer(&Agent::new(runtime.clone(), provider, ada()), &message)
+                .await
+                .to_string()
+                .contains(said)
+        );
+        assert_eq!(control.writes.swap(0, SeqCst), 1);
+    }
+}

@@ -132,10 +132,15 @@ async fn a_request_that_is_put_wrongly_gets_the_code_and_status_of_the_specifica
     let slots = || body(MODERN, "tools/call", json!({"name": "slots"}));
     let mut future = slots();
     future["params"]["_meta"][VERSION] = "2099-01-01".into();
+    let erase =
+        json!({"name": "erase", "arguments": {"_article": "1"}, "_meta": {"progressToken": 1}});
+    let mut unaskable = body(MODERN, "tools/call", erase);
+    unaskable["params"]["_meta"][CAPABILITIES] = json!({"elicitation": {"url": {}}});
     let raw = |text: &'static str| {
         post(&site, "mcp-a").header("Content-Type", "application/json").body(text)
     };
     for (request, status, code) in [
+        (modern(MODERN, "tools/call", "erase", unaskable), 400, -32021),
         (raw("{"), 400, -32700),
         (raw("[]"), 400, -32600),
         (raw(r#"{"jsonrpc":"2.0","id":null,"method":"ping"}"#), 400, -32600),

@@ -117,6 +117,7 @@ async fn a_long_result_is_served_in_pages_of_about_the_budget_and_runs_once() {
         (irregular.collect(), "]},"),
         (prose.repeat(2000).into(), "\\n"),
         ("Совет утвердил бюджет порта. 議会は火曜日に予算を承認した。".repeat(1500).into(), " "),
+        (scrambled.clone().collect::<String>().replace(char::is_numeric, "t").into(), ""),
         (scrambled.collect::<String>().into(), ""),
     ] {
         let (builder, control) = builder();

@@ -33,20 +33,25 @@ async fn memory_keeps_its_promises() {
     keeps_its_promises(Memory::new()).await;
 }
 
+async fn evicts_only_the_callers_own(store: &impl Store) {
+    let put = async |owner, key: &str| store.put(owner, vec![entry(key, None)], HOUR).await;
+    let has = async |owner, key: &str| store.get(owner, &[key.into()]).await.unwrap()[0].is_some();
+    put("al", "kept").await.unwrap();
+    for key in 100..200 {
+        put("bo", &key.to_string()).await.unwrap();
+    }
+    assert!(has("al", "kept").await && has("bo", "195").await && !has("bo", "194").await);
+    let too_many = store.put("al", vec![entry("k", None); 10], HOUR).await;
+    assert!(too_many.unwrap_err().to_string().contains("ask for less") && has("al", "kept").await);
+}
+
 #[tokio::test]
 async fn a_caller_evicts_only_their_own_entries_and_the_whole_is_bounded() {
     let store = Memory::with_capacity(1000, 1300);
-    let put = async |owner, key: &str| store.put(owner, vec![entry(key, None)], HOUR).await;
-    let has = async |owner, key: &str| store.get(owner, &[key.into()]).await.unwrap()[0].is_some();
-    put("ada", "kept").await.unwrap();
-    for key in 0..100 {
-        put("bo", &key.to_string()).await.unwrap();
-    }
-    assert!(has("ada", "kept").await && has("bo", "99").await && !has("bo", "0").await);
-    put("cy", "last").await.unwrap();
-    assert_eq!(put("di", "over").await.unwrap_err().kind(), ErrorKind::Unavailable);
-    let too_many = store.put("ada", vec![entry("k", None); 10], HOUR).await;
-    assert!(too_many.unwrap_err().to_string().contains("ask for less") && has("ada", "kept").await);
+    evicts_only_the_callers_own(&store).await;
+    let put = async |owner| store.put(owner, vec![entry("key", None)], HOUR).await;
+    put("cy").await.unwrap();
+    assert_eq!(put("di").await.unwrap_err().kind(), ErrorKind::Unavailable);
 }
 
 struct Server(Child);
@@ -77,6 +82,7 @@ async fn redis_is_shared_and_says_when_it_is_down_and_recovers() {
     let open = || Redis::open(&format!("redis://127.0.0.1:{port}")).unwrap();
     let server = Server::start(port);
     keeps_its_promises(open()).await;
+    evicts_only_the_callers_own(&open().with_share(1000)).await;
 
     let [one, other] = [(); 2].map(|()| builder().0.store(open()).build().unwrap());
     let issued = handles(&one, "ada", 1000).await;

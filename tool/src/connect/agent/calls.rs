@@ -11,12 +11,15 @@ pub(super) struct ToolCall {
     pub id: Option<String>,
     pub name: String,
     pub arguments: String,
+    /// Whether the model ran out of tokens in it, so that inputs may be missing.
+    pub is_cut_off: bool,
 }
 
 /// Any provider's message.
 #[derive(Deserialize)]
 struct Message<'a> {
     role: Option<String>,
+    stop_reason: Option<String>,
     #[serde(borrow)]
     content: Option<&'a RawValue>,
     tool_calls: Option<Vec<Part<'a>>>,
@@ -30,6 +33,8 @@ struct Part<'a> {
     id: Option<String>,
     call_id: Option<String>,
     name: Option<String>,
+    namespace: Option<String>,
+    status: Option<String>,
     #[serde(borrow, alias = "input", alias = "args")]
     arguments: Option<&'a RawValue>,
     #[serde(alias = "functionCall", alias = "function_call")]
@@ -54,11 +59,13 @@ pub(super) fn read(message: &str, provider: Provider) -> Result<Vec<ToolCall>> {
         (Provider::Anthropic, Some("tool_use")) => Some(part),
         _ => None,
     });
-    let call = |Part { id, name, arguments, .. }| {
+    let call = |Part { id, name, namespace, status, arguments, .. }| {
         // OpenAI sends JSON within a string, and some servers that copy it do not.
         let arguments = arguments.map_or("", RawValue::get);
         let arguments = serde_json::from_str(arguments).unwrap_or_else(|_| arguments.to_owned());
-        ToolCall { id, name: name.unwrap_or_default(), arguments }
+        // We declare no namespace, so a tool in one is not ours, whatever its name.
+        let name = namespace.into_iter().chain(name).collect::<Vec<_>>().join(".");
+        ToolCall { id, name, arguments, is_cut_off: status.is_some_and(|it| it != "completed") }
     };
     Ok(calls.map(call).collect())
 }
@@ -69,9 +76,13 @@ fn parts(text: &str, provider: Provider) -> Result<Vec<Part<'_>>, String> {
     if provider == Provider::OpenAiResponses {
         return list(text);
     }
-    let Message { role, content, tool_calls, parts } = crate::connect::envelope(text.as_bytes())?;
+    let Message { role, stop_reason, content, tool_calls, parts } =
+        crate::connect::envelope(text.as_bytes())?;
     let blocks = content.map(RawValue::get).filter(|content| content.starts_with('['));
-    let blocks: Vec<Part<'_>> = blocks.map_or(Ok(Vec::new()), list)?;
+    let mut blocks: Vec<Part<'_>> = blocks.map_or(Ok(Vec::new()), list)?;
+    if let Some(last) = blocks.last_mut() {
+        last.status = stop_reason.filter(|reason| reason != "tool_use" && reason != "end_turn");
+    }
     let uses_tools = blocks.iter().any(|block| block.r#type.as_deref() == Some("tool_use"));
     match (provider, role.as_deref(), tool_calls, parts) {
         (Provider::OpenAi, Some("assistant"), calls, None) if !uses_tools => {

@@ -143,7 +143,8 @@ impl Agent {
         let text = serde_json::to_string(message).map_err(Error::from)?;
         let mut asked = calls::read(&text, self.provider)?;
         let mut results = Vec::new();
-        let mut calls = asked.iter_mut().map(|asked| self.prepare(asked)).peekable();
+        let mut calls =
+            asked.iter_mut().filter(|it| !it.is_cut_off).map(|it| self.prepare(it)).peekable();
         let reads = |call: &Call| call.tool().is_none_or(|tool| tool.operation().is_read_only());
         while let Some(first) = calls.next() {
             if !reads(&first) || !calls.peek().is_some_and(reads) {
@@ -160,7 +161,14 @@ impl Agent {
             done.sort_by_key(|(position, _)| *position);
             results.extend(done.into_iter().map(|(_, result)| result));
         }
-        Ok(answers::write(self.provider, asked.iter().zip(results)))
+        let cut_off =
+            "this call was cut off before its end, and did not run; send it again, or send less";
+        let mut results = results.into_iter();
+        let ends = asked.iter().map(|call| {
+            let result = if call.is_cut_off { None } else { results.next() };
+            (call, result.unwrap_or_else(|| Err(Error::failed(cut_off).into())))
+        });
+        Ok(answers::write(self.provider, ends))
     }
 
     fn prepare(&self, asked: &mut ToolCall) -> Call {

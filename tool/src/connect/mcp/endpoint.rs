@@ -14,9 +14,9 @@ pub(super) trait Peer: Sync {
     /// Sends the parameters of `notifications/progress`.
     fn progress(&self, params: Value) -> impl Future<Output = ()> + Send;
 
-    /// Sends those of `elicitation/create`, and gives its result.
-    fn elicit(&self, _params: Value) -> impl Future<Output = Option<Value>> + Send {
-        async { None }
+    /// Sends those of `elicitation/create`, and gives its result, or null for none.
+    fn elicit(&self, _params: Value) -> impl Future<Output = Result<Value, Error>> + Send {
+        async { Ok(Value::Null) }
     }
 }
 
@@ -79,8 +79,13 @@ impl Endpoint {
         }
     }
 
-    /// The JSON-RPC response.
-    pub async fn answer(&self, request: Request, caller: &Caller, peer: &impl Peer) -> String {
+    /// The JSON-RPC response, and its status on HTTP.
+    pub async fn answer(
+        &self,
+        request: Request,
+        caller: &Caller,
+        peer: &impl Peer,
+    ) -> (u16, String) {
         let Request { id, client, method } = request;
         let version = client.version;
         let fields = match method {
@@ -90,7 +95,7 @@ impl Endpoint {
                     json.raw(r#"{"jsonrpc":"2.0","id":"#).raw(&id).raw(r#","result":{"#);
                     json.result(&result, is_structured);
                     self.end("complete", version).into_iter().for_each(|part| _ = json.raw(part));
-                    return json.finish();
+                    return (200, json.finish());
                 }
                 Ok(Ending::Asks(fields)) => Ok((fields, "input_required")),
                 Err(fault) => Err(fault),
@@ -117,12 +122,10 @@ impl Endpoint {
         };
         match fields {
             Ok((fields, kind)) => {
-                format!(
-                    r#"{{"jsonrpc":"2.0","id":{id},"result":{{{fields}{}"#,
-                    self.end(kind, version).concat()
-                )
+                let end = self.end(kind, version).concat();
+                (200, format!(r#"{{"jsonrpc":"2.0","id":{id},"result":{{{fields}{end}"#))
             }
-            Err(fault) => fault.response(Some(&id)),
+            Err(fault) => (fault.status, fault.response(Some(&id))),
         }
     }
 
@@ -197,15 +200,28 @@ impl Endpoint {
             };
             if !client.can_ask {
                 let way_out = "this client cannot be asked; if its host asks by itself, start the server with --no-confirm";
-                return end(result.map_err(|error| error.note(way_out)));
+                return match result.map_err(|error| error.note(way_out)) {
+                    Err(error) if !client.version.has_handshake() => {
+                        let data = Some(
+                            serde_json::json!({"requiredCapabilities": {"elicitation": {}}}).into(),
+                        );
+                        Err(Fault {
+                            data,
+                            ..Fault::malformed(wire::MISSING_CAPABILITY, error.to_string())
+                        })
+                    }
+                    result => end(result),
+                };
             }
             if !client.version.has_handshake() {
                 let asks = confirm::ask(call.context(), &name, &arguments, question).await;
                 return asks.map(Ending::Asks).or_else(|error| end(Err(error.into())));
             }
             let answer = peer.elicit(confirm::question(question, client.version));
-            let answer = tokio::time::timeout(confirm::PATIENCE, answer).await;
-            verdict = answer.ok().flatten().as_ref().and_then(confirm::verdict);
+            match tokio::time::timeout(confirm::PATIENCE, answer).await.unwrap_or(Ok(Value::Null)) {
+                Ok(answer) => verdict = confirm::verdict(&answer),
+                Err(error) => return end(Err(error.into())),
+            }
         }
         end(match verdict {
             Some(true) => self.run(call.confirmed(), token, peer).await,

@@ -10,7 +10,7 @@ use axum::response::{IntoResponse, Response};
 use axum::routing::post;
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
-use tokio::sync::mpsc;
+use tokio::sync::{mpsc, oneshot};
 
 use super::Mcp;
 use super::endpoint::{Endpoint, Peer, progress_notification};
@@ -45,8 +45,7 @@ async fn answer(State(this): State<Connector>, request: Request) -> Result<Respo
     let request = match incoming {
         Incoming::One(Message::Request(request)) => request,
         Incoming::One(Message::Invalid(id, fault)) => {
-            let status = StatusCode::from_u16(fault.status).unwrap_or(StatusCode::BAD_REQUEST);
-            return Ok(json(status, fault.response(id.as_deref())));
+            return Ok(respond((fault.status, fault.response(id.as_deref()))));
         }
         // An id that comes on another connection could be any client's, so it cancels nothing.
         Incoming::One(_) => return Ok(StatusCode::ACCEPTED.into_response()),
@@ -58,8 +57,12 @@ async fn answer(State(this): State<Connector>, request: Request) -> Result<Respo
         return Ok(with_progress(this, request, caller).await);
     }
     let has_handshake = request.client.version.has_handshake();
-    let reply = async move { json(StatusCode::OK, this.1.answer(request, &caller, &Silent).await) };
+    let reply = async move { respond(this.1.answer(request, &caller, &Silent).await) };
     if has_handshake { outlive(reply).await } else { Ok(reply.await) }
+}
+
+fn respond((status, body): (u16, String)) -> Response {
+    json(StatusCode::from_u16(status).unwrap_or(StatusCode::BAD_REQUEST), body)
 }
 
 /// Before 2026-07-28, a client that disconnects has not cancelled.
@@ -74,7 +77,7 @@ async fn batch(this: Connector, messages: Vec<Message>, caller: Caller) -> Respo
     for message in messages {
         match message {
             Message::Request(request) => {
-                replies.push(this.1.answer(request, &caller, &Silent).await)
+                replies.push(this.1.answer(request, &caller, &Silent).await.1)
             }
             Message::Invalid(id, fault) => replies.push(fault.response(id.as_deref())),
             _ => {}
@@ -86,18 +89,23 @@ async fn batch(this: Connector, messages: Vec<Message>, caller: Caller) -> Respo
     }
 }
 
+/// The stream starts with the first notification, so that an error can still set the status.
 async fn with_progress(this: Connector, request: request::Request, caller: Caller) -> Response {
-    let (sender, mut messages) = mpsc::channel(1);
+    let ((sender, mut messages), (end, ended)) = (mpsc::channel(1), oneshot::channel());
     let stays = request.client.version.has_handshake();
     tokio::spawn(async move {
         let peer = Streaming(sender);
         let left =
             async { if stays { std::future::pending().await } else { peer.0.closed().await } };
-        if let Some(reply) = unless(left, this.1.answer(request, &caller, &peer)).await {
-            drop(peer.0.send(reply).await);
+        match unless(left, this.1.answer(request, &caller, &peer)).await {
+            Some((200, reply)) => drop(peer.0.send(reply).await),
+            refusal => drop(end.send(refusal)),
         }
     });
-    stream::events(messages.recv().await.unwrap_or_default(), messages)
+    match messages.recv().await {
+        Some(first) => stream::events(first, messages),
+        None => respond(ended.await.ok().flatten().unwrap_or((500, String::new()))),
+    }
 }
 
 /// A header's value, which may come as `=?base64?..?=`.

@@ -134,8 +134,8 @@ impl Peer for RequestContext<RoleServer> {
         }
     }
 
-    async fn elicit(&self, params: Value) -> Option<Value> {
-        let params = serde_json::from_value(params.to_json()).ok()?;
-        json(&self.peer.create_elicitation(params).await.ok()?).parse().ok()
+    async fn elicit(&self, params: Value) -> crate::Result<Value> {
+        let answer = self.peer.create_elicitation(serde_json::from_value(params.to_json())?).await;
+        Ok(json(&answer.ok()).parse()?)
     }
 }

@@ -191,7 +191,7 @@ impl Connection {
         let reply =
             unless(signal.raised(), self.endpoint.answer(request, &self.caller, self)).await;
         self.state().calls.remove(&id);
-        reply.filter(|_| !signal.is_raised())
+        reply.filter(|_| !signal.is_raised()).map(|(_, reply)| reply)
     }
 
     /// No answer can come any more, and if the output has failed, none can go.
@@ -216,11 +216,20 @@ impl Peer for Connection {
         self.send(progress_notification(&params)).await;
     }
 
-    async fn elicit(&self, params: Value) -> Option<Value> {
+    async fn elicit(&self, params: Value) -> crate::Result<Value> {
         let (sender, answer) = oneshot::channel();
         let id = {
-            let mut state = Some(self.state()).filter(|state| !state.has_ended)?;
+            let mut state = self.state();
             state.questions.retain(|_, waiting| !waiting.is_closed());
+            if state.has_ended {
+                return Ok(Value::Null);
+            }
+            // With all the room taken by questions, their answers could not be read.
+            if state.questions.len() >= ROOM as usize / 4 {
+                return Err(crate::Error::unavailable(
+                    "too many questions await the user; try again when they are answered",
+                ));
+            }
             state.asked += 1;
             let id = format!(r#""confirm-{}""#, state.asked);
             state.questions.insert(id.clone(), sender);
@@ -230,6 +239,6 @@ impl Peer for Connection {
             r#"{{"jsonrpc":"2.0","id":{id},"method":"elicitation/create","params":{params}}}"#
         ))
         .await;
-        answer.await.ok()?.parse().ok()
+        Ok(answer.await.ok().and_then(|answer| answer.parse().ok()).unwrap_or_default())
     }
 }

@@ -14,6 +14,7 @@ pub(super) const UNKNOWN_METHOD: i32 = -32601;
 pub(super) const INVALID_PARAMS: i32 = -32602;
 pub(super) const INTERNAL_ERROR: i32 = -32603;
 pub(super) const HEADER_MISMATCH: i32 = -32020;
+pub(super) const MISSING_CAPABILITY: i32 = -32021;
 pub(super) const UNSUPPORTED_VERSION: i32 = -32022;
 
 /// Any message, read in one pass that leaves the arguments as they are.
@@ -84,7 +85,6 @@ pub(super) struct Fault {
     pub message: String,
     pub data: Option<Value>,
     /// Its status on HTTP.
-    #[cfg_attr(not(feature = "http"), expect(dead_code))]
     pub status: u16,
 }
 

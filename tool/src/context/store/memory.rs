@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use lru::LruCache;
 
-use super::{Entry, Store};
+use super::{Entry, PER_CALLER, Store, needed, weight};
 use crate::context::{Error, Result};
 
 /// A store in this process's memory.
@@ -34,7 +34,7 @@ struct Share {
 impl Memory {
     /// A store of 64 MiB for each caller, and 1 GiB in all.
     pub fn new() -> Self {
-        Self::with_capacity(64 << 20, 1 << 30)
+        Self::with_capacity(PER_CALLER, 1 << 30)
     }
 
     /// A store of so many bytes for each caller, and in all.
@@ -56,16 +56,7 @@ impl Default for Memory {
 
 impl Store for Memory {
     async fn put(&self, owner: &str, entries: Vec<Entry>, ttl: Duration) -> Result<Vec<String>> {
-        let weigh = |Entry { key, value, alias }: &Entry| {
-            weight(key, value) + alias.as_ref().map_or(0, |alias| weight(alias, key))
-        };
-        let needed: usize = entries.iter().map(weigh).sum();
-        if needed > self.per_caller {
-            let limit = self.per_caller;
-            return Err(Error::failed(format!(
-                "the result needs {needed} bytes of the store, and the limit is {limit}; ask for less"
-            )));
-        }
+        let needed = needed(&entries, self.per_caller)?;
         let (contents, now) = (&mut *self.contents(), Instant::now());
         let is_tight = contents.bytes + needed > self.total;
         if now - contents.swept > Duration::from_secs(if is_tight { 1 } else { 60 }) {
@@ -79,7 +70,7 @@ impl Store for Memory {
 
         let new = || Share { entries: LruCache::unbounded(), bytes: 0 };
         let share = contents.shares.entry(owner.to_owned()).or_insert_with(new);
-        let expires = now + ttl.min(Duration::from_hours(24 * 365));
+        let expires = now + ttl;
         let keys = entries.into_iter().map(|Entry { mut key, value, alias }| {
             if let Some(alias) = alias {
                 key = share.get(&alias, now).unwrap_or(key);
@@ -109,11 +100,6 @@ impl Store for Memory {
             (expires > Instant::now()).then_some(value)
         }))
     }
-}
-
-/// About what an entry takes of the heap, with its links and its allocations' headers.
-fn weight(key: &str, value: &str) -> usize {
-    key.len() + value.len() + 160
 }
 
 impl Contents {

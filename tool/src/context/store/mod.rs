@@ -14,7 +14,7 @@ use std::time::Duration;
 pub use self::memory::Memory;
 #[cfg(feature = "redis")]
 pub use self::redis::Redis;
-use super::{Context, Result};
+use super::{Context, Error, Result};
 
 /// The version of the entries' layout, with which every key starts.
 const FORMAT: u32 = 1;
@@ -54,6 +54,26 @@ pub struct Entry {
     /// A second key, whose value is the first. If it has a value already, that is used in place of
     /// [`key`](Self::key), and both are renewed. This is how an entity keeps its handle.
     pub alias: Option<String>,
+}
+
+const PER_CALLER: usize = 64 << 20;
+
+/// About what an entry takes of the heap, with its links and its allocations' headers.
+fn weight(key: &str, value: &str) -> usize {
+    key.len() + value.len() + 160
+}
+
+/// What the entries weigh. More than a caller's share would push out a part of itself.
+fn needed(entries: &[Entry], share: usize) -> Result<usize> {
+    let weigh = |Entry { key, value, alias }: &Entry| {
+        weight(key, value) + alias.as_ref().map_or(0, |alias| weight(alias, key))
+    };
+    match entries.iter().map(weigh).sum() {
+        needed if needed <= share => Ok(needed),
+        needed => Err(Error::failed(format!(
+            "the result needs {needed} bytes of the store, and the limit is {share}; ask for less"
+        ))),
+    }
 }
 
 type Pending<'a, T> = Pin<Box<dyn Future<Output = Result<T>> + Send + 'a>>;
@@ -134,7 +154,8 @@ impl Locker<'_> {
         for Entry { key, alias, .. } in &mut entries {
             alias.iter_mut().chain([key]).for_each(|key| key.insert_str(0, &self.prefix));
         }
-        let keys = self.store.put(self.owner, entries, self.lifetime).await?;
+        let lifetime = self.lifetime.min(Duration::from_hours(24 * 365));
+        let keys = self.store.put(self.owner, entries, lifetime).await?;
         Ok(keys.into_iter().map(|mut key| key.split_off(self.prefix.len())).collect())
     }
 

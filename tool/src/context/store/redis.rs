@@ -3,27 +3,19 @@ use std::time::Duration;
 use redis::aio::{ConnectionManager, ConnectionManagerConfig};
 use redis::{Client, Cmd, FromRedisValue, cmd};
 
-use super::{Entry, Store};
+use super::{Entry, PER_CALLER, Store, needed};
 use crate::context::{Error, Result, log};
 
-/// Its arguments are the owner's prefix, the lifetime, and each entry's key, value and alias.
-const PUT: &str = "
-local prefix, lifetime, keys = ARGV[1], ARGV[2], {}
-for at = 3, #ARGV, 3 do
-  local key, alias = ARGV[at], ARGV[at + 2]
-  if alias ~= '' then
-    key = redis.call('GET', prefix .. alias) or key
-    redis.call('SET', prefix .. alias, key, 'PX', lifetime)
-  end
-  redis.call('SET', prefix .. key, ARGV[at + 1], 'PX', lifetime)
-  keys[#keys + 1] = key
-end
-return keys";
+const PUT: &str = include_str!("put.lua");
 
 /// A store in Redis 6.2 or later, or in Valkey, which replicas can share. Not for a cluster.
 ///
-/// Its keys start with `tool:`. Give each application a database of its own.
-pub struct Redis(ConnectionManager);
+/// Its keys start with `tool:`. Give each application a database of its own. A caller who passes
+/// their share, 64 MiB at first, loses their own oldest entries.
+pub struct Redis {
+    connection: ConnectionManager,
+    per_caller: usize,
+}
 
 impl Redis {
     /// The store at `redis://[[USER]:PASSWORD@]HOST[:PORT][/DATABASE]`. It connects at first use,
@@ -44,12 +36,18 @@ impl Redis {
         let manager = Client::open(url)
             .and_then(|client| ConnectionManager::new_lazy_with_config(client, config));
         manager
-            .map(Self)
+            .map(|connection| Self { connection, per_caller: PER_CALLER })
             .map_err(|why| Error::failed(format!("the store's URL cannot be used: {why}")))
     }
 
+    /// Sets each caller's share, in bytes.
+    #[must_use]
+    pub fn with_share(self, per_caller: usize) -> Self {
+        Self { per_caller, ..self }
+    }
+
     async fn query<T: FromRedisValue>(&self, command: &Cmd) -> Result<T> {
-        let mut connection = self.0.clone();
+        let mut connection = self.connection.clone();
         let mut result = command.query_async(&mut connection).await;
         // A connection that was closed while idle shows only now, and is replaced for the next try.
         if result.as_ref().is_err_and(|why| why.is_io_error() && !why.is_timeout()) {
@@ -69,8 +67,9 @@ fn prefix(owner: &str) -> String {
 impl Store for Redis {
     async fn put(&self, owner: &str, entries: Vec<Entry>, ttl: Duration) -> Result<Vec<String>> {
         let mut command = cmd("EVAL");
-        let millis = ttl.as_millis().clamp(1, u32::MAX.into()).to_string();
+        let millis = ttl.as_millis().max(1).to_string();
         command.arg(PUT).arg(0).arg(prefix(owner)).arg(millis);
+        command.arg(self.per_caller).arg(needed(&entries, self.per_caller)?);
         for Entry { key, value, alias } in entries {
             command.arg(key).arg(value).arg(alias.unwrap_or_default());
         }

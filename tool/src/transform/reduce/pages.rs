@@ -20,7 +20,7 @@ pub(super) fn cut(text: &str, budget: usize) -> Vec<Page<'_>> {
     // Its rank, where it is, and what the page costs up to there.
     let mut best = (0, 0, 0);
     for (at, char) in text.char_indices() {
-        let cost = cost(reader.previous, char);
+        let cost = cost(&reader, char);
         if spent + cost > budget {
             let (_, end, page_cost) = std::mem::take(&mut best);
             pages.push(Page { text: &text[start..end], tokens: page_cost / TOKEN });
@@ -37,9 +37,11 @@ pub(super) fn cut(text: &str, budget: usize) -> Vec<Page<'_>> {
 }
 
 /// Tokenizers split text into runs of letters, of digits and of punctuation, and then long runs.
-fn cost(previous: char, char: char) -> usize {
+fn cost(&Reader { previous, letters, .. }: &Reader, char: char) -> usize {
     let run = |goes_on: bool, parts| if goes_on { parts } else { TOKEN };
     match char {
+        // So long a run is no word.
+        'a'..='z' if letters > 12 => 6,
         'a'..='z' => run(previous.is_alphabetic(), 1) - if previous == ' ' { 4 } else { 0 },
         'A'..='Z' if previous.is_ascii_uppercase() => 5,
         '0'..='9' => run(previous.is_ascii_digit(), 3),
@@ -56,6 +58,8 @@ fn cost(previous: char, char: char) -> usize {
 #[derive(Default)]
 struct Reader {
     previous: char,
+    /// How many lower-case letters have come in a row.
+    letters: usize,
     in_string: bool,
     escaped: bool,
     depth: u8,
@@ -66,6 +70,7 @@ impl Reader {
     /// a string's lines, between words, or anywhere.
     fn read(&mut self, char: char) -> usize {
         self.previous = char;
+        self.letters = if char.is_ascii_lowercase() { self.letters + 1 } else { 0 };
         let is_escaped = std::mem::take(&mut self.escaped);
         match char {
             '\n' => {

@@ -115,9 +115,18 @@ fn scalar(text: &mut String, value: &Value) {
 fn string(text: &mut String, content: &str, is_bare: bool) {
     if is_bare {
         text.push_str(content);
-    } else {
-        text.push_str(&serde_json::to_string(content).expect("any string is JSON"));
+        return;
     }
+    // As JSON, but TOON has no `\b` or `\f`.
+    text.push('"');
+    for char in content.chars() {
+        match char {
+            '"' | '\\' | '\n' | '\r' | '\t' => text.extend(char.escape_default()),
+            ..' ' => drop(write!(text, "\\u{:04x}", u32::from(char))),
+            _ => text.push(char),
+        }
+    }
+    text.push('"');
 }
 
 /// Whether TOON reads this as the same string without quotes.
