@@ -120,7 +120,11 @@ async fn connect(version: &ProtocolVersion, can_be_asked: bool) -> Client {
 async fn call(client: &Client, tool: &'static str, arguments: Value) -> Value {
     let arguments = arguments.as_object().unwrap().clone();
     let request = CallToolRequestParams::new(tool).with_arguments(arguments);
-    json!(client.call_tool(request).await.unwrap())
+    // Without the handshake, a capability that the client lacks is an error of the protocol.
+    client.call_tool(request).await.map_or_else(
+        |error| json!({"isError": true, "content": [{"text": error.to_string()}]}),
+        |result| json!(result),
+    )
 }
 
 #[track_caller]

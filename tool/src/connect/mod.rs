@@ -2,6 +2,8 @@
 
 #[cfg(feature = "agent")]
 pub mod agent;
+#[cfg(feature = "runner")]
+mod blocking;
 #[cfg(feature = "catalog")]
 pub mod catalog;
 #[cfg(feature = "cli")]
@@ -32,9 +34,9 @@ async fn unless<T>(stop: impl Future, work: impl Future<Output = T>) -> Option<T
     use std::task::Poll;
 
     let (mut stop, mut work) = (std::pin::pin!(stop), std::pin::pin!(work));
-    std::future::poll_fn(|cx| match stop.as_mut().poll(cx) {
-        Poll::Ready(_) => Poll::Ready(None),
-        Poll::Pending => work.as_mut().poll(cx).map(Some),
+    std::future::poll_fn(|cx| match work.as_mut().poll(cx) {
+        Poll::Ready(output) => Poll::Ready(Some(output)),
+        Poll::Pending => stop.as_mut().poll(cx).map(|_| None),
     })
     .await
 }

@@ -1,12 +1,15 @@
+use std::future::poll_fn;
 use std::sync::Arc;
 use std::task::Poll;
 use std::time::Duration;
 
 use tokio::runtime::Handle;
-use tokio::sync::Semaphore;
+use tokio::sync::{OwnedSemaphorePermit, Semaphore, oneshot};
+use tokio::time::Instant;
 
+use super::blocking::Blocking;
 use crate::value::BoxFuture;
-use crate::{Call, CallError, Error, ErrorKind, Outcome, Signal};
+use crate::{Call, CallError, Error, ErrorKind, Outcome, Signal, ToolDefinition};
 
 type Work = BoxFuture<'static, Result<Outcome, CallError>>;
 
@@ -17,6 +20,7 @@ pub struct Runner {
     timeout: Option<Duration>,
     max_calls: u32,
     slots: Arc<Semaphore>,
+    blocking: Blocking,
     /// The places in the queue of refused calls, and the turn at its head.
     refused: (Arc<Semaphore>, Arc<Semaphore>),
 }
@@ -34,7 +38,13 @@ impl Runner {
         let max_calls = 500;
         let slots = Arc::new(Semaphore::new(max_calls as usize));
         let refused = (Semaphore::new(1000).into(), Semaphore::new(1).into());
-        Self { timeout: Some(Duration::from_secs(300)), max_calls, slots, refused }
+        Self {
+            timeout: Some(Duration::from_secs(300)),
+            max_calls,
+            slots,
+            blocking: Blocking::default(),
+            refused,
+        }
     }
 
     /// Sets the deadline of a tool that has no `timeout` of its own. `None` is no deadline.
@@ -59,6 +69,22 @@ impl Runner {
     ///
     /// As [`Call::execute`], and if the runner is full or the deadline passes.
     pub async fn run(&self, call: Call) -> Result<Outcome, CallError> {
+        let started = Instant::now();
+        let (timeout, modifies) = call
+            .tool()
+            .map_or((None, false), |tool| (tool.timeout(), !tool.operation().is_read_only()));
+        let mut running = self.start(call)?;
+        // Most calls end without waiting, and so need no timer.
+        if let Poll::Ready(result) = running.poll_once().await {
+            return result;
+        }
+        match timeout.or(self.timeout) {
+            Some(timeout) => Box::pin(running.within(timeout, started, modifies)).await,
+            None => running.finish().await,
+        }
+    }
+
+    fn start(&self, call: Call) -> Result<Running, CallError> {
         let signal = Signal::new();
         let call = call.signal(signal.clone());
         let Ok(slot) = Arc::clone(&self.slots).try_acquire_owned() else {
@@ -66,37 +92,19 @@ impl Runner {
             self.report(call);
             return Err(Error::busy().into());
         };
-        let (timeout, is_async, modifies) = call.tool().map_or((None, true, false), |tool| {
-            (tool.timeout(), tool.is_async(), !tool.operation().is_read_only())
+        if call.tool().is_none_or(ToolDefinition::is_async) {
+            return Ok(Running { work: Some((Box::pin(call.execute()), Some(slot))), signal });
+        }
+        // The whole call moves, since a sync tool's loaders are likely to block as well.
+        let (handle, (sender, result)) = (Handle::current(), oneshot::channel());
+        self.blocking.run(move || {
+            let ended = handle.block_on(call.execute());
+            drop(slot);
+            drop(sender.send(ended));
         });
-        let mut work: Work = Box::pin(async move {
-            let _slot = slot;
-            call.execute().await
-        });
-        if !is_async {
-            // The whole call moves, since a sync tool's loaders are likely to block as well.
-            let (handle, whole) = (Handle::current(), work);
-            let thread = tokio::task::spawn_blocking(move || handle.block_on(whole));
-            work = Box::pin(async { thread.await.map_err(Error::from)? });
-        }
-
-        let mut running = Running { work: Some(work), signal };
-        let Some(timeout) = timeout.or(self.timeout) else { return running.finish().await };
-        if let Ok(result) = tokio::time::timeout(timeout, running.finish()).await {
-            return result;
-        }
-        running.signal.time_out();
-        if let Poll::Ready(result) = std::future::poll_fn(|cx| Poll::Ready(running.poll(cx))).await
-        {
-            return result;
-        }
-        let error =
-            Error::new(ErrorKind::TimedOut, format_args!("the call took more than {timeout:?}"));
-        let error = CallError::new(error, true);
-        Err(if modifies {
-            error.note("it may still complete, so look before you retry")
-        } else {
-            error
+        Ok(Running {
+            work: Some((Box::pin(async { result.await.map_err(Error::from)? }), None)),
+            signal,
         })
     }
 
@@ -119,28 +127,57 @@ impl Runner {
 
 /// A call that, if dropped unfinished, is cancelled and left to end by itself.
 struct Running {
-    work: Option<Work>,
+    /// With its place among the calls in flight, unless its thread has that.
+    work: Option<(Work, Option<OwnedSemaphorePermit>)>,
     signal: Signal,
 }
 
 impl Running {
     fn poll(&mut self, cx: &mut std::task::Context<'_>) -> Poll<Result<Outcome, CallError>> {
-        let polled = self.work.as_mut().map_or(Poll::Pending, |work| work.as_mut().poll(cx));
+        let polled = self.work.as_mut().map_or(Poll::Pending, |(work, _)| work.as_mut().poll(cx));
         self.work.take_if(|_| polled.is_ready());
         polled
     }
 
     async fn finish(&mut self) -> Result<Outcome, CallError> {
-        std::future::poll_fn(|cx| self.poll(cx)).await
+        poll_fn(|cx| self.poll(cx)).await
+    }
+
+    async fn poll_once(&mut self) -> Poll<Result<Outcome, CallError>> {
+        poll_fn(|cx| Poll::Ready(self.poll(cx))).await
+    }
+
+    async fn within(
+        &mut self,
+        timeout: Duration,
+        started: Instant,
+        modifies: bool,
+    ) -> Result<Outcome, CallError> {
+        let left = timeout.saturating_sub(started.elapsed());
+        if let Ok(result) = tokio::time::timeout(left, self.finish()).await {
+            return result;
+        }
+        self.signal.time_out();
+        if let Poll::Ready(result) = self.poll_once().await {
+            return result;
+        }
+        let error =
+            Error::new(ErrorKind::TimedOut, format_args!("the call took more than {timeout:?}"));
+        let error = CallError::new(error, true);
+        Err(if modifies {
+            error.note("it may still complete, so look before you retry")
+        } else {
+            error
+        })
     }
 }
 
 impl Drop for Running {
     fn drop(&mut self) {
-        if let Some(work) = self.work.take() {
+        if let Some((work, slot)) = self.work.take() {
             self.signal.cancel();
             // Without a runtime the program is ending anyway.
-            drop(Handle::try_current().map(|handle| handle.spawn(work)));
+            drop(Handle::try_current().map(|handle| handle.spawn(async { (work.await, slot).0 })));
         }
     }
 }

@@ -1,28 +1,26 @@
 //! The call sequence. It is written here and nowhere else.
 
 use std::any::Any;
+use std::future::poll_fn;
 use std::panic::{AssertUnwindSafe, Location, catch_unwind};
-use std::pin::pin;
+use std::pin::{Pin, pin};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
-use std::task::Poll;
+use std::task::{self, Poll};
 use std::time::Instant;
 
 use tracing::Instrument;
 
-use super::event::{Finished, PostInvoke, Scope};
+use super::delivery::Delivery;
+use super::event::{Finished, Scope};
 use super::intake::Intake;
-use super::normalize::Told;
-use super::plan::{Plan, Tool};
+use super::plan::Plan;
 use super::subscriber::{AnyEvent, EventKind};
-use super::{Call, Outcome, entities, per_value};
+use super::{Call, Outcome, entities};
 use crate::context::invoker::{Capability, Invoker};
 use crate::context::{CallError, Error, ErrorKind, Result};
-use crate::definition::field::Field;
 use crate::definition::{ToolData, ToolDefinition, text};
-use crate::value::document::{ROOT, Token};
-use crate::value::findings::EntitySlot;
-use crate::value::reply::Returned;
+use crate::value::document::ROOT;
 use crate::value::{Document, Invalid, Reader, Value};
 
 /// How far a call has come.
@@ -61,32 +59,29 @@ impl Call {
         let started = (!plan.on(EventKind::Finished).is_empty()).then(Instant::now);
         let scope = Scope { tool, cx: &self.cx };
         let sequence = Sequence { call: &self, scope, plan, stage: PREPARING.into() };
-        async {
-            let mut inputs = Document::default();
-            let result = sequence.until_stopped(sequence.run(json, &mut inputs)).await;
-            let result = result.map_err(|error| sequence.explain(error));
+        let mut inputs = Document::default();
+        let result = {
+            // Pinned in place and with each rare step boxed, since a large future is slow to move.
+            let mut work = pin!(sequence.run(json, &mut inputs));
+            poll_fn(|cx| span.in_scope(|| sequence.poll(work.as_mut(), cx))).await
+        };
+        span.in_scope(|| {
             tracing::debug!(
                 inputs = %inputs.masked(ROOT, &tool.0.inputs),
                 error = result.as_ref().err().map(|error| error.kind().as_str()),
                 "finished",
             );
-            if let Some(started) = started {
-                let (result, elapsed) = (result.as_ref(), started.elapsed());
-                let mut event = Finished { scope, inputs: &inputs, result, elapsed };
-                for subscriber in plan.on(EventKind::Finished) {
-                    let notified = guarded(subscriber.notify(AnyEvent::Finished(&mut event)));
-                    if let Err(error) = notified.await {
-                        // The call is over, so the failure can only be logged.
-                        let report =
-                            format!("subscriber `{}` failed: {error:?}", subscriber.name());
-                        drop(CallError::from(Error::from(report)));
-                    }
-                }
-            }
-            result
+        });
+        if let Some(started) = started {
+            let event = Finished {
+                scope,
+                inputs: &inputs,
+                result: result.as_ref(),
+                elapsed: started.elapsed(),
+            };
+            Box::pin(finish(plan, event).instrument(span)).await;
         }
-        .instrument(span)
-        .await
+        result
     }
 
     /// Lets `Finished` see the call of a tool that does not exist.
@@ -98,10 +93,20 @@ impl Call {
     }
 }
 
+async fn finish(plan: &Plan, mut event: Finished<'_>) {
+    for subscriber in plan.on(EventKind::Finished) {
+        if let Err(error) = guarded(subscriber.notify(AnyEvent::Finished(&mut event))).await {
+            // The call is over, so the failure can only be logged.
+            let report = format!("subscriber `{}` failed: {error:?}", subscriber.name());
+            drop(CallError::from(Error::from(report)));
+        }
+    }
+}
+
 /// Turns a panic within `future` into an internal error.
 pub(crate) async fn guarded<T>(future: impl Future<Output = Result<T>>) -> Result<T> {
     let mut future = pin!(future);
-    std::future::poll_fn(|cx| poll_guarded(|| future.as_mut().poll(cx))).await
+    poll_fn(|cx| poll_guarded(|| future.as_mut().poll(cx))).await
 }
 
 fn poll_guarded<T>(poll: impl FnOnce() -> Poll<Result<T>>) -> Poll<Result<T>> {
@@ -124,10 +129,18 @@ impl Sequence<'_> {
         let Scope { tool: definition, cx } = self.scope;
         let tool = self.call.permitted()?;
         self.go_on()?;
-        let told = self.plan.told(definition, cx).await?;
+        let told = match self.plan.told.get() {
+            Some(told) => told,
+            None => Box::pin(self.plan.told(definition, cx)).await?,
+        };
         let intake = Intake { call: self.call, scope: self.scope, plan: self.plan };
         *inputs = intake.parse(json)?;
-        let slots = intake.accept(inputs).await?;
+        let slots = match intake.check_untouched(inputs) {
+            Some(findings) if self.plan.on(EventKind::PreInvoke).is_empty() => {
+                findings.settle(inputs)?
+            }
+            findings => Box::pin(intake.accept(inputs, findings)).await?,
+        };
         if !slots.is_empty() {
             Box::pin(entities::load(self.call, definition, inputs, slots)).await?;
         }
@@ -148,70 +161,26 @@ impl Sequence<'_> {
         let returned = step.get().await?;
         self.go_on()?;
         self.stage.store(RETURNED, Relaxed);
-        self.deliver(tool, told, returned).await
-    }
-
-    /// Checks and transforms the outputs.
-    async fn deliver(&self, tool: &Tool, told: &Told, returned: Returned) -> Result<Outcome> {
-        let own = &self.scope.tool.0.outputs;
-        let mut outcome = Outcome::new(self.scope.tool, returned);
-        let outputs = &mut outcome.outputs;
-        if tool.returns_struct {
-            outputs.hoist();
-        }
-        let entities = conform(outputs, own, "its definition")?;
-        // An id in an entity's place would get past handles.
-        let is_id = |slot: &&EntitySlot<'_>| {
-            !slot.trusted && !matches!(outputs.token(slot.id), Token::Entity(_))
-        };
-        if let Some(slot) = entities.iter().find(is_id) {
-            return Err(
-                format!("the tool's output `{}` is no entity", outputs.path(slot.id)).into()
-            );
-        }
-        if told.hides_outputs() {
-            per_value::redact(outputs, ROOT, own, told);
-        }
-
-        let promised = &told.definition.0.outputs;
-        let transforms = self.plan.on(EventKind::OutputTransform);
-        let mut unchecked = !Arc::ptr_eq(promised, own);
-        if !transforms.is_empty() {
-            unchecked |= Box::pin(per_value::outputs(self.scope, transforms, outputs)).await?;
-        }
-        let promises = told.definition.promises_outputs();
-        if unchecked && !promises {
-            conform(outputs, promised, "what the invoker is told")?;
-        }
-        let subscribers = self.plan.on(EventKind::PostInvoke);
-        if !subscribers.is_empty() {
-            let mut event = PostInvoke::new(self.scope, &mut outcome);
-            for subscriber in subscribers {
-                subscriber.notify(AnyEvent::PostInvoke(&mut event)).await?;
-            }
-            unchecked |= event.changed();
-        }
-        if self.scope.cx.invoker().is_some() {
-            entities::require_saved(&outcome.outputs)?;
-        }
-        if unchecked && promises {
-            conform(&mut outcome.outputs, promised, "what the invoker is told")?;
+        let delivery = Delivery { scope: self.scope, plan: self.plan, told };
+        let mut outcome = delivery.check(returned, tool.returns_struct)?;
+        if delivery.transforms() {
+            Box::pin(delivery.transform(&mut outcome)).await?;
         }
         Ok(outcome)
     }
 
-    /// Polls `work` until it ends, panics, or may be stopped and is.
-    async fn until_stopped(&self, work: impl Future<Output = Result<Outcome>>) -> Result<Outcome> {
-        let mut work = pin!(work);
-        std::future::poll_fn(|cx| {
-            let polled = poll_guarded(|| work.as_mut().poll(cx));
-            if let (Poll::Pending, Some(signal)) = (&polled, &self.scope.cx.signal) {
-                signal.wake_when_raised(cx.waker());
-                return self.stop().map_or(Poll::Pending, |stop| Poll::Ready(Err(stop)));
-            }
-            polled
-        })
-        .await
+    /// Polls `work`, which also ends if it panics, or may be stopped and is.
+    fn poll(
+        &self,
+        work: Pin<&mut impl Future<Output = Result<Outcome>>>,
+        cx: &mut task::Context<'_>,
+    ) -> Poll<Result<Outcome, CallError>> {
+        let mut polled = poll_guarded(|| work.poll(cx));
+        if let (Poll::Pending, Some(signal)) = (&polled, &self.scope.cx.signal) {
+            signal.wake_when_raised(cx.waker());
+            polled = self.stop().map_or(Poll::Pending, |stop| Poll::Ready(Err(stop)));
+        }
+        polled.map_err(|error| self.explain(error))
     }
 
     fn go_on(&self) -> Result<()> {
@@ -251,20 +220,6 @@ fn unreadable(tool: &ToolDefinition, inputs: &Document, invalid: Invalid) -> Err
     }
     let complaint = if trace.is_secret { "expected a valid value" } else { &complaint };
     Error::invalid(inputs.path(trace.shown), complaint)
-}
-
-/// Outputs that break their definition are the program's fault, not the caller's.
-fn conform<'d>(
-    outputs: &mut Document,
-    root: &'d Arc<Field>,
-    what: &str,
-) -> Result<Vec<EntitySlot<'d>>> {
-    let findings = outputs.check(root);
-    if findings.is_clean() {
-        return findings.settle(outputs);
-    }
-    let violations: Vec<_> = findings.violations(outputs).iter().map(ToString::to_string).collect();
-    Err(format!("the tool's output does not fit {what}: {}", violations.join("; ")).into())
 }
 
 fn unconfirmed(tool: &ToolDefinition, inputs: &Document) -> Error {

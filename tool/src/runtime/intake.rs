@@ -10,7 +10,7 @@ use super::{Builder, Call, entities};
 use crate::context::{Error, ErrorKind, Result};
 use crate::definition::field::Field;
 use crate::value::document::{NONE, ROOT, Token};
-use crate::value::findings::EntitySlot;
+use crate::value::findings::{EntitySlot, Findings};
 use crate::value::{Document, Value};
 
 #[derive(Clone, Copy)]
@@ -52,16 +52,30 @@ impl<'a> Intake<'a> {
         Ok(inputs)
     }
 
-    /// Transforms and validates the inputs that have no refiner, and gives the entity values among
-    /// them. A call that is clean, and that no subscriber changes, is checked once.
-    pub async fn accept(&self, inputs: &mut Document) -> Result<Vec<EntitySlot<'a>>> {
-        let own = &self.scope.tool.0.inputs;
-        let root = self.plan.unrefined.as_ref().unwrap_or(own);
+    /// The inputs that have no refiner.
+    fn root(&self) -> &'a Arc<Field> {
+        self.plan.unrefined.as_ref().unwrap_or(&self.scope.tool.0.inputs)
+    }
+
+    /// Checks the inputs, unless an `InputTransform` subscriber has to see them first. So a clean
+    /// call that no subscriber changes is checked once.
+    #[inline]
+    pub fn check_untouched(&self, inputs: &Document) -> Option<Findings<'a>> {
         let transforms = self.plan.on(EventKind::InputTransform);
-        let mut findings =
-            transforms.iter().all(|it| it.0.invalid_only).then(|| inputs.check(root));
-        if !transforms.is_empty() && !findings.as_ref().is_some_and(|found| found.is_clean()) {
-            findings = None;
+        let findings =
+            transforms.iter().all(|it| it.0.invalid_only).then(|| inputs.check(self.root()));
+        findings.filter(|found| transforms.is_empty() || found.is_clean())
+    }
+
+    /// Transforms and validates the inputs that have no refiner, and gives the entity values among
+    /// them. `findings` is from [`check_untouched`](Self::check_untouched).
+    pub async fn accept(
+        &self,
+        inputs: &mut Document,
+        mut findings: Option<Findings<'a>>,
+    ) -> Result<Vec<EntitySlot<'a>>> {
+        let (own, root) = (&self.scope.tool.0.inputs, self.root());
+        if findings.is_none() {
             let mut places = Vec::new();
             inputs.defined_children(ROOT, own, &mut |id, input| places.push((id, input)));
             places.retain(|(_, input)| input.refiner.is_none());

@@ -4,6 +4,7 @@ mod adjust;
 mod assemble;
 mod builder;
 mod call;
+mod delivery;
 mod dynamic;
 mod entities;
 pub mod event;

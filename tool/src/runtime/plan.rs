@@ -35,7 +35,7 @@ pub(super) struct Plan {
     pub subscribers: [Vec<Subscriber>; EventKind::COUNT],
     /// If any input has a refiner: the inputs, with those taking anything for now.
     pub unrefined: Option<Arc<Field>>,
-    told: OnceLock<Told>,
+    pub told: OnceLock<Told>,
 }
 
 impl Tool {

@@ -80,6 +80,20 @@ pub(super) fn index(len: usize) -> u32 {
     u32::try_from(len).expect("a call's values take less than 4 GiB")
 }
 
+/// Compares texts of one length. Names are short, and a call to `memcmp` costs more than this.
+#[inline(always)]
+fn same(left: &[u8], right: &[u8]) -> bool {
+    fn ends<const N: usize>(text: &[u8]) -> (Option<&[u8; N]>, Option<&[u8; N]>) {
+        (text.first_chunk(), text.last_chunk())
+    }
+    match left.len() {
+        2..4 => ends::<2>(left) == ends(right),
+        4..8 => ends::<4>(left) == ends(right),
+        8..=16 => ends::<8>(left) == ends(right),
+        _ => left == right,
+    }
+}
+
 impl Document {
     /// An empty map.
     pub fn new() -> Self {
@@ -110,7 +124,7 @@ impl Document {
 
     #[inline]
     pub fn has_key(&self, node: &Node, name: &str) -> bool {
-        node.key.len as usize == name.len() && self.bytes(node.key) == name.as_bytes()
+        node.key.len as usize == name.len() && same(self.bytes(node.key), name.as_bytes())
     }
 
     /// The items of a list or the entries of a map.

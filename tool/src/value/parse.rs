@@ -20,7 +20,7 @@ impl Document {
             .deserialize(&mut deserializer)?;
         deserializer.end()?;
         let mut document = parser.document;
-        document.text = source + &document.text;
+        document.text = if document.text.is_empty() { source } else { source + &document.text };
         Ok(document)
     }
 }

@@ -6,7 +6,7 @@ use super::document::{Document, NodeId, Span, Token};
 
 impl Document {
     pub fn json(&self, id: NodeId) -> String {
-        let json = Vec::with_capacity(self.text.len() + self.nodes.len() * 10);
+        let json = Vec::with_capacity(self.text.len() + self.nodes.len() * 10 + 32);
         // One pass over all the text is far quicker than one for each short string.
         let is_plain = is_plain(self.text.as_bytes());
         let mut renderer = Renderer { document: self, is_plain, json };
@@ -62,7 +62,15 @@ impl Renderer<'_> {
         let bytes = self.document.bytes(span);
         if self.is_plain || is_plain(bytes) {
             self.json.push(b'"');
-            self.json.extend_from_slice(bytes);
+            // Copying a fixed length takes no call to `memcpy`.
+            match self.document.text.as_bytes()[span.start as usize..].first_chunk::<32>() {
+                Some(chunk) if bytes.len() <= chunk.len() => {
+                    let end = self.json.len() + bytes.len();
+                    self.json.extend_from_slice(chunk);
+                    self.json.truncate(end);
+                }
+                _ => self.json.extend_from_slice(bytes),
+            }
             self.json.push(b'"');
         } else {
             self.scalar(self.document.str(span));

@@ -1,6 +1,7 @@
 //! What a tool's function may return.
 
 use std::any::Any;
+use std::sync::OnceLock;
 
 use super::document::ROOT;
 use super::{Document, MAX_DEPTH, Media, Output, Value};
@@ -54,28 +55,45 @@ impl From<Value> for Reply<Value> {
 }
 
 /// What a tool returned. A function's value is written under the name `result`.
-pub struct Returned {
-    pub(crate) outputs: Document,
-    pub(crate) message: Option<String>,
-    pub(crate) media: Vec<Media>,
-    pub(crate) typed: Option<Box<dyn Any + Send + Sync>>,
+pub struct Returned(pub(crate) Box<Results>);
+
+/// All that a call gives. It stays in one box from the tool to the caller.
+#[derive(Default)]
+pub(crate) struct Results {
+    pub outputs: Document,
+    pub message: Option<String>,
+    pub media: Vec<Media>,
+    pub typed: Option<Box<dyn Any + Send + Sync>>,
+    pub hints: Vec<String>,
+    pub text: Option<String>,
+    pub json: OnceLock<String>,
+    pub default_message: OnceLock<String>,
 }
 
 impl Returned {
+    fn new(message: Option<String>, media: Vec<Media>) -> Self {
+        Self(Box::new(Results {
+            outputs: Document::outputs(),
+            message,
+            media,
+            ..Results::default()
+        }))
+    }
+
     pub(crate) fn from_value(Reply { value, message, media }: Reply<Value>) -> Result<Self> {
-        let mut outputs = Document::outputs();
+        let mut returned = Self::new(message, media);
         match value {
             Value::Null => {}
             _ if value.depth() > MAX_DEPTH => return Err("the output is nested too deep".into()),
-            _ => outputs.set(ROOT, &value),
+            _ => returned.0.outputs.set(ROOT, &value),
         }
-        Ok(Self { outputs, message, media, typed: None })
+        Ok(returned)
     }
 
     fn write<T: Output>(value: &T, message: Option<String>, media: Vec<Media>) -> Self {
-        let mut outputs = Document::outputs();
-        value.write_entry("result", &mut outputs.root_entries());
-        Self { outputs, message, media, typed: None }
+        let mut returned = Self::new(message, media);
+        value.write_entry("result", &mut returned.0.outputs.root_entries());
+        returned
     }
 }
 
@@ -104,7 +122,7 @@ pub trait Return: Sized {
     {
         let Reply { value, message, media } = self.into_reply()?;
         let mut returned = Returned::write(&value, message, media);
-        returned.typed = Some(Box::new(value));
+        returned.0.typed = Some(Box::new(value));
         Ok(returned)
     }
 

@@ -25,7 +25,6 @@ pub(super) fn progress_notification(params: &Value) -> String {
 }
 
 /// How a `tools/call` ends.
-#[expect(clippy::large_enum_variant, reason = "the large one is the common one")]
 pub(super) enum Ending {
     Done {
         result: Result<Outcome, CallError>,

@@ -2,9 +2,11 @@
 
 use std::collections::HashMap;
 use std::io::{self, Read, Write};
+use std::pin::pin;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
 
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, oneshot};
+use tokio::task::JoinSet;
 
 use super::endpoint::{Endpoint, Peer, progress_notification};
 use super::request::{self, Incoming, Message, Method, Origin};
@@ -59,9 +61,13 @@ impl Mcp {
             state: Mutex::default(),
         });
 
+        // On a worker, the tasks that it spawns need wake no other thread.
+        let mut reading = JoinSet::new();
+        reading.spawn(Arc::clone(&connection).read(input));
         let mut failed = None;
-        let read =
-            unless(async { failed = (&mut written).await.ok() }, connection.read(input)).await;
+        let read = unless(async { failed = (&mut written).await.ok() }, reading.join_next()).await;
+        let read = read.flatten().map(|joined| joined?);
+        drop(reading);
         connection.end(failed.is_some());
         drop(connection);
         let written = match failed {
@@ -107,7 +113,7 @@ impl Connection {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    async fn read(self: &Arc<Self>, input: impl Read + Send + 'static) -> io::Result<()> {
+    async fn read(self: Arc<Self>, input: impl Read + Send + 'static) -> io::Result<()> {
         let limit = self.endpoint.runtime.max_bytes();
         let (mut input, mut client) = (lines::read(input, limit), Client::UNKNOWN);
         while let Some(lines) = input.recv().await {
@@ -188,8 +194,8 @@ impl Connection {
             Work::Answer(request, signal) => (request, signal),
         };
         let id = request.id.clone();
-        let reply =
-            unless(signal.raised(), self.endpoint.answer(request, &self.caller, self)).await;
+        let answer = pin!(self.endpoint.answer(request, &self.caller, self));
+        let reply = if signal.is_raised() { None } else { unless(signal.raised(), answer).await };
         self.state().calls.remove(&id);
         reply.filter(|_| !signal.is_raised()).map(|(_, reply)| reply)
     }
