@@ -22,8 +22,8 @@ impl Field {
             (Kind::Dictionary(own), Kind::Dictionary(to)) => Kind::Dictionary(inner(own, to)?),
             (Kind::Dictionary(own), Kind::Record(to)) => {
                 let entry = |to: &Arc<Self>| {
-                    let (name, default) = (to.name.clone(), to.default.clone());
-                    inner(&Self { name, default, required: false, ..Self::clone(own) }, to)
+                    let (name, default, locked) = (to.name.clone(), to.default.clone(), to.locked);
+                    inner(&Self { name, default, locked, required: false, ..Self::clone(own) }, to)
                 };
                 Kind::Record(Record::new(to.fields().iter().map(entry).collect::<Result<_, _>>()?))
             }
@@ -32,9 +32,11 @@ impl Field {
                 {
                     return Err(format!("it adds the field `{}`", new.name));
                 }
-                let field = |own: &Arc<Self>| {
-                    to.open_field(&own.name)
-                        .map_or_else(|| Ok(Arc::clone(own)), |to| inner(own, to))
+                let field = |own: &Arc<Self>| match to.open_field(&own.name) {
+                    Some(to) => inner(own, to),
+                    None if own.required => Err(format!("it drops the field `{}`", own.name)),
+                    // No caller may send it, and the tool still gets its default.
+                    None => Ok(Arc::new(Self { locked: true, ..Self::clone(own) })),
                 };
                 Kind::Record(Record::new(own.fields().iter().map(field).collect::<Result<_, _>>()?))
             }

@@ -108,6 +108,18 @@ impl Adjustment {
         format!("{}: {method}", self.location)
     }
 
+    /// Whether this and `other` lock one input, one on an alias and one on its tool.
+    pub fn clash(&self, other: &Self) -> Option<String> {
+        let (Change::Lock { input, .. }, Change::Lock { input: same, .. }) =
+            (&self.change, &other.change)
+        else {
+            return None;
+        };
+        let meet = self.invoker.as_ref().zip(other.invoker.as_ref()).is_none_or(|(a, b)| a == b);
+        (input == same && self.tool != other.tool && meet)
+            .then(|| format!("{}: `{input}` is locked on `{}` too", self.place(), other.tool))
+    }
+
     pub fn applies(&self, tool: &ToolDefinition) -> bool {
         match self.change {
             Change::Lock { .. } => tool.0.answers_to(&self.tool),

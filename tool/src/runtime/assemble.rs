@@ -89,7 +89,7 @@ impl Builder {
             if let Some(offer) = offers.iter().find(|offer| offer.definition.id() == alias.tool) {
                 let definition = ToolDefinition(Arc::new(alias.of(&offer.definition.0)));
                 offers.push(Offer { definition, ..offer.clone() });
-            } else {
+            } else if !self.retired.contains(&alias.tool) {
                 let ids: Vec<_> = offers.iter().map(|offer| offer.definition.id()).collect();
                 let mistake = lint::unknown("tool", &alias.tool, &ids).unwrap_or_default();
                 problems.push(format!("{}: alias: {mistake}", alias.location));
@@ -111,6 +111,9 @@ impl Builder {
             problems.push(format!("{location}: tool `{id}`: {}", key.remedy()));
         }
         let own: Vec<_> = self.adjustments.iter().filter(|it| it.applies(&definition)).collect();
+        for (at, later) in own.iter().enumerate() {
+            problems.extend(own[..at].iter().find_map(|earlier| later.clash(earlier)));
+        }
         let meant_for = |id: Option<&str>| {
             own.iter().copied().filter(|it| it.invoker.as_deref() == id).collect::<Vec<_>>()
         };
@@ -138,7 +141,7 @@ impl Builder {
         for subscriber in subscribers {
             problems.extend(lint::subscriber(*subscriber, &tools, &invokers));
         }
-        for adjustment in &self.adjustments {
+        for adjustment in self.adjustments.iter().filter(|it| !self.retired.contains(&it.tool)) {
             let invoker =
                 adjustment.invoker.as_ref().and_then(|id| lint::undeclared(id, &invokers));
             let mistakes = lint::unknown_tool(&adjustment.tool, &tools).into_iter().chain(invoker);

@@ -1,3 +1,4 @@
+use std::collections::BTreeSet;
 use std::fmt;
 use std::sync::Arc;
 
@@ -17,6 +18,8 @@ pub struct Builder {
     pub(super) states: States,
     pub(super) invokers: Vec<Invoker>,
     pub(super) tools: Vec<DynamicTool>,
+    /// The ids of the dynamic tools that were taken away. What names one waits for its return.
+    pub(super) retired: BTreeSet<String>,
     pub(super) aliases: Vec<Alias>,
     pub(super) adjustments: Vec<Adjustment>,
     pub(super) filters: Vec<Filter>,
@@ -30,6 +33,7 @@ impl Builder {
             states: States::default(),
             invokers: Invoker::built_in(),
             tools: Vec::new(),
+            retired: BTreeSet::new(),
             aliases: Vec::new(),
             adjustments: Vec::new(),
             filters: Vec::new(),
@@ -76,9 +80,15 @@ impl Builder {
         self
     }
 
-    /// Takes away the tools that were added with [`tool`](Self::tool), to add them afresh.
+    /// Takes away the tools that were added with [`tool`](Self::tool), to add them afresh. A
+    /// lock, alias or other change that names one of them holds again when it is back.
     pub fn without_dynamic_tools(mut self) -> Self {
-        self.tools.clear();
+        self.retired.extend(self.tools.drain(..).map(|tool| tool.definition().id().to_owned()));
+        for alias in &self.aliases {
+            if self.retired.contains(&alias.tool) {
+                self.retired.insert(alias.id.clone());
+            }
+        }
         self
     }
 

@@ -8,7 +8,7 @@ use super::plan::Plan;
 use super::subscriber::{AnyEvent, EventKind};
 use super::{Builder, Call, entities};
 use crate::context::{Error, ErrorKind, Result};
-use crate::definition::field::Field;
+use crate::definition::field::{Field, Kind};
 use crate::value::document::{NONE, ROOT, Token};
 use crate::value::findings::{EntitySlot, Findings};
 use crate::value::{Document, Value};
@@ -116,6 +116,7 @@ impl<'a> Intake<'a> {
         }
         let accepted = async {
             let mut slots = inputs.check_entry(&tool.0.inputs, input).settle(inputs)?;
+            write_integers_plainly(inputs, input);
             slots.iter_mut().for_each(|slot| slot.trusted |= takes_default);
             entities::load(self.call, tool, inputs, slots).await
         };
@@ -136,5 +137,17 @@ impl<'a> Intake<'a> {
             max_depth: self.call.registry.settings.max_depth,
             trials: 0,
         }
+    }
+}
+
+/// The tool may read a refined input as free JSON, where 3.0 is no integer.
+fn write_integers_plainly(inputs: &mut Document, input: &Arc<Field>) {
+    let mut places = vec![(inputs.entry(ROOT, &input.name), input)];
+    while let Some((id, field)) = places.pop() {
+        let field = inputs.form(id, field).unwrap_or(field);
+        if let (Kind::Integer, Some(whole)) = (&field.kind, inputs.token(id).as_integer()) {
+            inputs.set(id, &Value::Integer(whole));
+        }
+        inputs.defined_children(id, field, &mut |id, field| places.push((id, field)));
     }
 }

@@ -56,7 +56,8 @@ pub(super) fn tool(tool: &ToolData) -> Vec<String> {
     lines
 }
 
-fn mistakes(field: &Field) -> Vec<String> {
+/// The mistakes that live state cannot excuse, which a refiner may not make either.
+pub(super) fn faults(field: &Field) -> Vec<String> {
     let mut mistakes = field.faults.clone();
     let rules = &field.constraints;
     let is = |kind: fn(&Kind) -> bool| kind(&field.kind);
@@ -70,6 +71,11 @@ fn mistakes(field: &Field) -> Vec<String> {
     if misplaced {
         mistakes.push(format!("a constraint does not fit the type `{}`", field.data_type()));
     }
+    mistakes
+}
+
+fn mistakes(field: &Field) -> Vec<String> {
+    let (mut mistakes, rules) = (faults(field), &field.constraints);
     mistakes.extend(crossed("min", rules.min, "max", rules.max));
     mistakes.extend(crossed("min_length", rules.min_length, "max_length", rules.max_length));
     mistakes.extend(crossed("min_items", rules.min_items, "max_items", rules.max_items));

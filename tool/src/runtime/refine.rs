@@ -116,7 +116,7 @@ async fn narrow(input: &Arc<Field>, inputs: &Document, cx: &Context) -> Result<A
         |why: &str| Error::from(format!("the refiner of `{}` is wrong: {why}", input.name));
     let narrowed = input.narrowed(&refined.0).map_err(|why| mistaken(&why))?;
     let mut faults = Vec::new();
-    narrowed.walk(&mut |field, _| faults.extend(&field.faults));
+    narrowed.walk(&mut |field, _| faults.extend(super::lint::faults(field)));
     let lacks_words = |field: &Field| field.description.trim().is_empty();
     if lacks_words(&narrowed)
         || narrowed.contains(|it| it.fields().iter().any(|it| lacks_words(it)))
@@ -138,6 +138,10 @@ impl Intake<'_> {
                 continue;
             }
             let narrowed = narrow(input, inputs, self.scope.cx).await?;
+            let root = inputs.refined.as_ref().unwrap_or(&self.scope.tool.0.inputs);
+            let now =
+                |it: &Arc<Field>| Arc::clone(if it.name == input.name { &narrowed } else { it });
+            inputs.refined = Some(Arc::new(Field::record(root.fields().iter().map(now).collect())));
             match self.accept_one(inputs, &narrowed).await {
                 Err(error) if error.kind() == ErrorKind::InvalidInput => {
                     refused.push(&input.name);

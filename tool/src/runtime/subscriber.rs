@@ -11,7 +11,7 @@ use super::registry::Step;
 use crate::context::invoker::{Capability, Invoker};
 use crate::context::{Error, Result};
 use crate::definition::ToolDefinition;
-use crate::definition::field::Field;
+use crate::definition::field::{Field, Kind};
 
 #[derive(Debug)]
 #[doc(hidden)]
@@ -79,6 +79,9 @@ impl Subscriber {
                 .fields()
                 .iter()
                 .any(|field| field.refiner.is_some() || field.contains(|field| self.watches(field)))
+            // A tool that is made at run time can put an entity in a free value.
+            || (self.0.event == EventKind::PostInvoke
+                && root.contains(|field| matches!(field.kind, Kind::Any)))
     }
 
     pub(super) fn watches(self, field: &Field) -> bool {

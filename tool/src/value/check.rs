@@ -91,7 +91,10 @@ fn fill<'d>(
     field: &'d Arc<Field>,
 ) -> Result<Vec<EntitySlot<'d>>> {
     let id = document.push(map, &field.name, &Value::from(field.default.as_ref()));
-    if matches!(field.kind, Kind::Boolean | Kind::Integer | Kind::Float | Kind::String) {
+    // A refiner may have narrowed the field past its default.
+    if matches!(field.kind, Kind::Boolean | Kind::Integer | Kind::Float | Kind::String)
+        && document.fit(id, field).is_ok()
+    {
         return Ok(Vec::new());
     }
     let mut checker = Checker::new(document, None);

@@ -2,8 +2,10 @@
 
 use std::collections::BTreeMap;
 use std::fmt::Write;
+use std::sync::Arc;
 
 use super::{AnyEntity, Value};
+use crate::definition::field::Field;
 use crate::definition::text;
 
 /// A node's place in its document.
@@ -71,6 +73,8 @@ pub(crate) struct Document {
     pub entities: Vec<AnyEntity>,
     /// The form that each mixed value took, once it is validated.
     pub forms: BTreeMap<NodeId, usize>,
+    /// The inputs' definition as refiners have narrowed it, which may hold more secrets.
+    pub refined: Option<Arc<Field>>,
     /// In outputs an entity counts as the string that it is written as.
     pub outgoing: bool,
 }

@@ -13,6 +13,7 @@ impl Document {
     /// be valid: near a secret, whatever has no definition is masked too, since it may be that
     /// secret, misspelt.
     pub fn masked(&self, id: NodeId, field: &Field) -> Value {
+        let field = self.refined.as_deref().filter(|_| id == ROOT).unwrap_or(field);
         if field.sensitive {
             return MASK.into();
         }
@@ -55,6 +56,7 @@ pub(crate) struct Trace {
 
 impl Document {
     pub fn trace(&self, id: NodeId, root: &Field) -> Trace {
+        let root = self.refined.as_deref().unwrap_or(root);
         let mut trace = Trace { shown: ROOT, is_secret: root.sensitive, is_unknown: false };
         let mut field = root;
         for step in self.ancestry(id).collect::<Vec<_>>().into_iter().rev() {

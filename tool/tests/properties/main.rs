@@ -1,0 +1,12 @@
+//! Properties over generated definitions and values. `PROPTEST_CASES` and `PROPTEST_RNG_SEED` run
+//! more cases, or others.
+
+mod definitions;
+mod findings;
+mod fixture;
+mod harness;
+mod inputs;
+mod outputs;
+mod reduction;
+mod secrets;
+mod values;
