@@ -5,5 +5,6 @@ mod cli;
 mod live;
 mod newsroom;
 mod orchestration;
+mod people;
 mod rmcp;
 mod rules;

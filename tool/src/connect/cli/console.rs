@@ -1,6 +1,7 @@
 //! Reading from and writing to the terminal. No control character in a value reaches it raw.
 
-use std::io::{self, Read, Write};
+use std::fs;
+use std::io::{self, Write};
 use std::process::ExitCode;
 
 use crate::definition::text::printable;
@@ -55,12 +56,16 @@ pub(super) fn note(text: &str) {
 
 /// A file's text without any byte-order mark; `-` is stdin.
 pub(super) fn read(path: &str) -> Result<String, Failure> {
-    let mut text = String::new();
-    let read = match path {
-        "-" => io::stdin().read_to_string(&mut text),
-        _ => std::fs::File::open(path).and_then(|mut file| file.read_to_string(&mut text)),
-    };
-    read.map_err(|error| Failure::Usage(format!("cannot read {path}: {error}")))?;
+    let text = if path == "-" { io::read_to_string(io::stdin()) } else { fs::read_to_string(path) };
+    let text = text.map_err(|error| {
+        let advice = match error.kind() {
+            io::ErrorKind::InvalidData => {
+                "; save it as UTF-8 (in Windows PowerShell, `>` writes UTF-16)"
+            }
+            _ => "",
+        };
+        Failure::Usage(format!("cannot read {path}: {error}{advice}"))
+    })?;
     Ok(text.trim_start_matches('\u{feff}').to_owned())
 }
 

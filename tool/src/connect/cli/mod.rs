@@ -26,7 +26,7 @@ use std::process::ExitCode;
 
 use clap::{Arg, ArgAction, ArgMatches, Command};
 
-use self::console::{Failure, note};
+use self::console::{Failure, note, print};
 use crate::{CallError, Caller, ErrorKind, Runtime, ToolDefinition, invoker};
 
 /// Runs the command that the program's arguments name.
@@ -71,15 +71,15 @@ impl Cli {
 
     /// Runs the command that the program's arguments name.
     pub async fn main(self) -> ExitCode {
-        match command().try_get_matches() {
-            Ok(matches) => {
-                self.dispatch(&matches).await.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
-            }
+        let done = match command().try_get_matches() {
+            Ok(matches) => self.dispatch(&matches).await,
+            Err(help) if !help.use_stderr() => print(help.to_string().trim_end()),
             Err(usage) => {
-                let _ = usage.print();
-                ExitCode::from(if usage.use_stderr() { 2 } else { 0 })
+                note(usage.to_string().trim_end());
+                return ExitCode::from(2);
             }
-        }
+        };
+        done.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
     }
 
     async fn dispatch(self, matches: &ArgMatches) -> Result<(), Failure> {

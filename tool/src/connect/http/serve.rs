@@ -1,5 +1,5 @@
 use axum::Router;
-use axum::http::StatusCode;
+use axum::http::{StatusCode, Uri};
 use axum::routing::get;
 use axum::serve::Listener;
 use hyper::server::conn::http1;
@@ -32,10 +32,8 @@ impl Server {
     // Not `axum::serve`, which waits for a request's head for ever.
     pub async fn serve_until(&self, mut listener: TcpListener, router: Router, stop: impl Future) {
         let health = get(async || json(StatusCode::OK, r#"{"status":"ok"}"#.to_owned()));
-        let router = router
-            .merge(self.router([("/health", health)]))
-            .fallback(async || Refusal::new(StatusCode::NOT_FOUND, "there is nothing at this path"))
-            .with_state(());
+        let router =
+            router.merge(self.router([("/health", health)])).fallback(not_found).with_state(());
         let mut http = http1::Builder::new();
         http.timer(TokioTimer::new()).header_read_timeout(self.request_timeout);
         let connections = GracefulShutdown::new();
@@ -58,4 +56,12 @@ impl Server {
         let _ = tokio::time::timeout(self.request_timeout, closed).await;
         self.runner.drain().await;
     }
+}
+
+async fn not_found(uri: Uri) -> Refusal {
+    let advice = match uri.path().starts_with("//") {
+        true => "; leave out the slash at the end of the server's URL",
+        false => "",
+    };
+    Refusal::new(StatusCode::NOT_FOUND, format!("there is nothing at this path{advice}"))
 }
