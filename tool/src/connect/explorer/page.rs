@@ -18,13 +18,39 @@ macro_rules! modules {
     };
 }
 
-const MODULES: &[(&str, &str)] = modules!["app.js"];
+const MODULES: &[(&str, &str)] = modules![
+    "api.js",
+    "app.js",
+    "commands.js",
+    "definition.js",
+    "dom.js",
+    "field.js",
+    "form.js",
+    "inspect.js",
+    "json.js",
+    "list.js",
+    "result.js",
+    "scalars.js",
+    "shell.js",
+    "structures.js",
+    "values.js",
+    "widgets.js",
+    "workbench.js"
+];
+
+const STYLE: &str = concat!(
+    include_str!("page/style.css"),
+    include_str!("page/layout.css"),
+    include_str!("page/widgets.css"),
+    include_str!("page/form.css"),
+    include_str!("page/result.css"),
+);
 
 /// The page may be at `/prefix` or at `/prefix/`, so only a query is relative to it either way.
 pub(super) async fn root(request: Request) -> Response {
     match request.uri().query() {
         Some("boot") => file(SCRIPT, include_str!("page/boot.js")),
-        Some("style") => file("text/css; charset=utf-8", include_str!("page/style.css")),
+        Some("style") => file("text/css; charset=utf-8", STYLE),
         _ => file("text/html; charset=utf-8", include_str!("page/index.html")),
     }
 }
