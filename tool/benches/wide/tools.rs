@@ -154,7 +154,8 @@ async fn log(#[doc = "How many."] count: usize) -> Vec<Line> {
 }
 
 pub fn builder() -> Builder {
-    Runtime::builder().invoker(Invoker::new("watched")).invoker(Invoker::new("crowded"))
+    let watched = Invoker::new("watched").with(tool::invoker::Capability::Repair);
+    Runtime::builder().invoker(watched).invoker(Invoker::new("crowded"))
 }
 
 /// A runtime with so many more tools, of five inputs and two outputs each.

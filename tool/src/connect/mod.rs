@@ -14,6 +14,8 @@ pub mod explorer;
 pub mod http;
 #[cfg(any(feature = "cli", feature = "http"))]
 mod interrupt;
+#[cfg(any(feature = "mcp", feature = "orchestration"))]
+mod listings;
 #[cfg(feature = "mcp")]
 pub mod mcp;
 #[cfg(feature = "orchestration")]

@@ -48,8 +48,9 @@ async fn for_provider(_: &Host<'_>) -> Declared {
 
 #[cfg(feature = "mcp")]
 async fn for_mcp(host: &Host<'_>) -> Declared {
-    let tools = crate::mcp::declarations(&host.runtime, &host.caller).await?;
-    Ok((tools, host.runtime.unsupplied(crate::invoker::MCP, &host.caller)))
+    let Host { runtime, caller, .. } = host;
+    let tools = runtime.catalog(crate::invoker::MCP, caller).await?;
+    Ok((crate::mcp::declarations(runtime, &tools), runtime.unsupplied(crate::invoker::MCP, caller)))
 }
 
 #[cfg(not(feature = "mcp"))]

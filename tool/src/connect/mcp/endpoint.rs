@@ -1,10 +1,12 @@
 //! Answers a request, whatever carried it.
 
+use super::listing::{self, Form};
 use super::request::{Method, Request, ToolCall};
 use super::results::Json;
 use super::version::{Client, Version};
 use super::wire::{self, Fault};
-use super::{Mcp, confirm, listing};
+use super::{Mcp, confirm};
+use crate::connect::listings::Listings;
 use crate::connect::progress::{self, Report};
 use crate::invoker::{Capability, MCP};
 use crate::{Call, CallError, Caller, Error, ErrorKind, Outcome, Runner, Runtime, Value};
@@ -53,6 +55,7 @@ pub(super) struct Endpoint {
     /// What `initialize` and `server/discover` both say.
     about: String,
     server_info: String,
+    listings: Listings<Form>,
 }
 
 impl Endpoint {
@@ -63,6 +66,7 @@ impl Endpoint {
             runtime,
             runner: mcp.runner.unwrap_or_else(|| runner.clone()),
             no_confirm: mcp.no_confirm,
+            listings: Listings::new(),
             about: format!(
                 r#""capabilities":{{"tools":{{}}}}{}"#,
                 instructions.unwrap_or_default()
@@ -122,7 +126,7 @@ impl Endpoint {
         match fields {
             Ok((fields, kind)) => {
                 let end = self.end(kind, version).concat();
-                (200, format!(r#"{{"jsonrpc":"2.0","id":{id},"result":{{{fields}{end}"#))
+                (200, [r#"{"jsonrpc":"2.0","id":"#, &id, r#","result":{"#, &fields, &end].concat())
             }
             Err(fault) => (fault.status, fault.response(Some(&id))),
         }
@@ -139,11 +143,15 @@ impl Endpoint {
 
     /// The fields of the result of `tools/list`.
     pub async fn list(&self, caller: &Caller, version: Version) -> Result<String, Fault> {
-        let tools = Value::List(listing::list(&self.runtime, caller, version).await?);
-        // Not for long: tools can be swapped, and live choices change.
-        let caching =
-            if version.has_handshake() { "" } else { r#","ttlMs":5000,"cacheScope":"private""# };
-        Ok(format!(r#""tools":{tools}{caching}"#))
+        let (tools, form) =
+            (self.runtime.catalog(MCP, caller).await?, Form::new(&self.runtime, version));
+        let mut fields = r#""tools":"#.to_owned();
+        self.listings.write(&mut fields, tools.iter().map(|tool| (tool, form)), listing::declare);
+        if !version.has_handshake() {
+            // Not for long: tools can be swapped, and live choices change.
+            fields.push_str(r#","ttlMs":5000,"cacheScope":"private""#);
+        }
+        Ok(fields)
     }
 
     pub async fn call(

@@ -2,29 +2,29 @@
 
 use super::version::Version;
 use crate::invoker::{Capability, MCP};
-use crate::{CallError, Caller, Operation, Runtime, ToolDefinition, Value};
+use crate::{Invoker, Operation, Runtime, ToolDefinition, Value};
 
-/// What `tools/list` gives this caller.
-pub(super) async fn list(
-    runtime: &Runtime,
-    caller: &Caller,
+/// All that a declaration depends on besides its tool.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Form {
     version: Version,
-) -> Result<Vec<Value>, CallError> {
-    let is_compact =
-        runtime.invokers().iter().any(|it| it.id() == MCP && it.has(Capability::Reduction));
-    let catalog = runtime.catalog(MCP, caller).await?;
-    Ok(catalog.iter().map(|tool| declare(tool, version, is_compact)).collect())
+    is_compact: bool,
+}
+
+impl Form {
+    pub fn new(runtime: &Runtime, version: Version) -> Self {
+        let reduces = |it: &Invoker| it.id() == MCP && it.has(Capability::Reduction);
+        Self { version, is_compact: runtime.invokers().iter().any(reduces) }
+    }
 }
 
 #[cfg(feature = "cli")]
-pub(in crate::connect) async fn declarations(
-    runtime: &Runtime,
-    caller: &Caller,
-) -> Result<Vec<Value>, CallError> {
-    list(runtime, caller, Version::July2026).await
+pub(in crate::connect) fn declarations(runtime: &Runtime, tools: &[ToolDefinition]) -> Vec<Value> {
+    let form = Form::new(runtime, Version::July2026);
+    tools.iter().map(|tool| declare(tool, form)).collect()
 }
 
-fn declare(tool: &ToolDefinition, version: Version, is_compact: bool) -> Value {
+pub(super) fn declare(tool: &ToolDefinition, Form { version, is_compact }: Form) -> Value {
     let operation = tool.operation();
     let is_structured =
         version.has_structured_content() && !is_compact && tool.outputs().next().is_some();

@@ -1,7 +1,7 @@
 use serde_json::value::RawValue;
 
 /// The revisions of the protocol that we speak, the oldest first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) enum Version {
     March2025,
     June2025,

@@ -22,6 +22,7 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use super::http::{Refusal, Server, json};
+use super::listings::Listings;
 use crate::definition::text::shorten;
 use crate::invoker::ORCHESTRATION;
 use crate::{Call, Error, Result, Runtime, Value};
@@ -75,9 +76,13 @@ impl Orchestration {
 
     /// The routes.
     pub fn router<S: Clone + Send + Sync + 'static>(self) -> Router<S> {
+        let listings = Arc::new(Listings::new());
         let routes = [
             ("/jsonapi/user/user", get(check_connection)),
-            ("/orchestration/services", get(services)),
+            (
+                "/orchestration/services",
+                get(move |this, request| services(this, listings, request)),
+            ),
             ("/orchestration/service/execute", post(execute)),
         ];
         self.server.router(routes).with_state(Arc::new(self))
@@ -103,19 +108,23 @@ async fn check_connection(State(this): Connector, request: Request) -> Result<Re
     Ok(json(StatusCode::OK, serde_json::json!({"data": [user]}).to_string()))
 }
 
-async fn services(State(this): Connector, request: Request) -> Result<Response, Refusal> {
+async fn services(
+    State(this): Connector,
+    listings: Arc<Listings<usize>>,
+    request: Request,
+) -> Result<Response, Refusal> {
     let caller = this.server.admit(ORCHESTRATION, request).await?.caller;
     let mut offered = HashSet::new();
     let mut tools = Vec::new();
-    for (prefix, runtime) in &this.providers {
+    for (provider, (_, runtime)) in this.providers.iter().enumerate() {
         let catalog = runtime.catalog(ORCHESTRATION, &caller).await?.into_iter();
         let new = catalog.filter(|tool| offered.insert((tool.id().to_owned(), tool.location())));
-        tools.extend(new.map(|tool| (prefix, tool)));
+        tools.extend(new.map(|tool| (tool, provider)));
     }
-    tools.sort_by_cached_key(|(_, tool)| tool.label().to_lowercase());
-    let services: Vec<_> =
-        tools.iter().map(|(prefix, tool)| service::describe(prefix, tool).to_string()).collect();
-    Ok(json(StatusCode::OK, format!("[{}]", services.join(","))))
+    tools.sort_by_cached_key(|(tool, _)| tool.label().to_lowercase());
+    let (mut services, tools) = (String::new(), tools.iter().map(|(tool, at)| (tool, *at)));
+    listings.write(&mut services, tools, |tool, at| service::describe(&this.providers[at].0, tool));
+    Ok(json(StatusCode::OK, services))
 }
 
 // Or inputs sent under a misspelt `config` would be dropped without a word.
