@@ -56,7 +56,9 @@ fn our_dependency(features: &str) -> String {
 fn manifest(dependencies: &str) -> String {
     format!(
         "[package]\nname = \"{PACKAGE}\"\nedition = \"2024\"\n\n[workspace]\n\n\
-         [dependencies]\n{dependencies}\n"
+         [dependencies]\n{dependencies}\n\n\
+         # As for a crate from a registry or from git, where ours has a path.\n\
+         [profile.dev.package.\"*\"]\nincremental = false\n"
     )
 }
 
