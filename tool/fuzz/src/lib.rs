@@ -67,7 +67,6 @@ struct Line {
 }
 
 #[derive(Input, Debug)]
-#[expect(dead_code, reason = "read by `Debug`")]
 enum Figure {
     Dot,
     Circle {
@@ -84,7 +83,6 @@ enum Figure {
 
 #[derive(Input, Debug)]
 #[input(mixed)]
-#[expect(dead_code, reason = "read by `Debug`")]
 enum Mixed {
     Few(#[input(max = 10)] u8),
     Flag(bool),
