@@ -13,7 +13,7 @@ use std::fmt;
 use std::sync::Arc;
 
 pub use self::call_error::CallError;
-#[cfg(feature = "store")]
+#[cfg(any(feature = "mcp", feature = "redis"))]
 pub(crate) use self::call_error::log;
 pub use self::caller::Caller;
 pub use self::error::{Error, ErrorKind, Result, Violation};
