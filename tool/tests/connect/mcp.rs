@@ -267,3 +267,13 @@ async fn a_confirmation_is_for_one_caller_tool_and_arguments_and_works_once_on_a
     let unasked = start(runtime(), Mcp::new().no_confirm(true)).await;
     assert!(send(call(&unasked, "2025-11-25", erase)).await.1.to_string().contains("succeeded"));
 }
+
+#[tokio::test]
+async fn the_list_follows_a_swap() {
+    let runtime = runtime();
+    let site = start(runtime.clone(), Mcp::new()).await;
+    for words in ["First words.", "Second words.", "Third words."] {
+        runtime.replace(&builder().reword("mcp", "erase", words).build().unwrap());
+        assert_eq!(named(&list(&site, "mcp-a", MODERN).await, "erase")["description"], words);
+    }
+}
