@@ -10,7 +10,7 @@ use super::Context;
 /// It takes no description, and no caller sees it. To call the function directly, pass
 /// `State::new(value)`.
 #[derive(Debug, Default)]
-pub struct State<T>(pub Arc<T>);
+pub struct State<T>(Arc<T>);
 
 impl<T> State<T> {
     /// Wraps a value, for calling a tool's function directly.
@@ -76,7 +76,7 @@ impl StateKey {
 #[diagnostic::on_unimplemented(
     message = "this parameter has no description",
     label = "add a doc comment above it: `/// What this input is for.`",
-    note = "only `State<T>` and `&Context` go without one, because no caller sees them"
+    note = "if no caller should send it, write its type as `State<T>` or `&Context`, which take none"
 )]
 #[doc(hidden)]
 pub trait Inject<'a> {

@@ -136,7 +136,8 @@ macro_rules! family {
                 self.0.sensitive
             }
 
-            /// What stands in for a missing value. That of a sensitive value is not told.
+            /// What stands in for a missing value. That of a sensitive value is not told, nor one
+            /// that changes.
             pub fn default(&self) -> Option<&serde_json::Value> {
                 self.0.public_default()
             }
@@ -312,9 +313,10 @@ impl Field {
         }
     }
 
-    /// The default, unless telling it would give a secret away.
+    /// The default, unless it changes, or telling it would give a secret away.
     pub(crate) fn public_default(&self) -> Option<&serde_json::Value> {
-        self.default.as_ref().filter(|_| !self.contains(|field| field.sensitive))
+        let default = self.default.as_ref().filter(|it| self.default_now().as_deref() == Some(it));
+        default.filter(|_| !self.contains(|field| field.sensitive))
     }
 
     pub(crate) fn public_examples(&self) -> &[serde_json::Value] {

@@ -23,6 +23,8 @@ pub struct Field {
     /// Whether null is a value of its own here, not a way to leave the field out.
     pub(crate) nullable: bool,
     pub(crate) default: Option<serde_json::Value>,
+    /// What gave the default, which may give another each time.
+    pub(crate) compute_default: Option<fn() -> serde_json::Value>,
     pub(crate) examples: Vec<serde_json::Value>,
     pub(crate) constraints: Constraints,
     pub(crate) sensitive: bool,
@@ -61,11 +63,11 @@ pub(crate) struct EntityType {
 }
 
 /// Narrows an input from live state, and from the inputs that it names.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Refiner {
     pub depends_on: Vec<String>,
     /// The function, which only the runtime knows how to call.
-    pub run: Box<dyn Any + Send + Sync>,
+    pub run: Arc<dyn Any + Send + Sync>,
 }
 
 /// Named fields. They are built at first use, which lets a type contain itself.
@@ -125,6 +127,7 @@ impl Field {
             required: true,
             nullable: false,
             default: None,
+            compute_default: None,
             examples: Vec::new(),
             constraints: Constraints::default(),
             sensitive: false,

@@ -23,7 +23,8 @@ impl Field {
             (Kind::Dictionary(own), Kind::Record(to)) => {
                 let entry = |to: &Arc<Self>| {
                     let (name, default, locked) = (to.name.clone(), to.default.clone(), to.locked);
-                    inner(&Self { name, default, locked, required: false, ..Self::clone(own) }, to)
+                    let own = Self { compute_default: to.compute_default, ..Self::clone(own) };
+                    inner(&Self { name, default, locked, required: false, ..own }, to)
                 };
                 Kind::Record(Record::new(to.fields().iter().map(entry).collect::<Result<_, _>>()?))
             }

@@ -1,5 +1,6 @@
 //! The constant data that the macros emit, and the definitions made from it.
 
+use std::borrow::Cow;
 use std::cmp::Ordering::{Greater, Less};
 use std::collections::BTreeMap;
 use std::panic::Location;
@@ -153,7 +154,10 @@ impl Field {
         let constraints = &mut self.constraints;
         match *option {
             Opt::Label(label) => label.clone_into(&mut self.label),
-            Opt::Default(value) => self.set_default(value()),
+            Opt::Default(compute) => {
+                self.set_default(compute());
+                self.compute_default = Some(compute);
+            }
             Opt::Example(value) => self.examples.push(value()),
             Opt::Min(min) => tighten(&mut constraints.min, min, Greater),
             Opt::Max(max) => tighten(&mut constraints.max, max, Less),
@@ -191,6 +195,15 @@ impl Field {
         if self.default.as_ref().is_some_and(|v| v.is_null()) && !matches!(self.kind, Kind::Any) {
             self.faults.push("its default is not a value of its type".to_owned());
         }
-        self.required = false;
+        (self.required, self.compute_default) = (false, None);
+    }
+
+    /// The default for this call.
+    pub(crate) fn default_now(&self) -> Option<Cow<'_, serde_json::Value>> {
+        let Some(compute) = self.compute_default else {
+            return self.default.as_ref().map(Cow::Borrowed);
+        };
+        let takes_null = self.default.as_ref().is_some_and(serde_json::Value::is_null);
+        Some(compute()).filter(|value| takes_null || !value.is_null()).map(Cow::Owned)
     }
 }

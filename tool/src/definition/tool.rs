@@ -64,6 +64,8 @@ pub(crate) struct ToolData {
     pub timeout: Option<Duration>,
     pub is_async: bool,
     pub location: &'static Location<'static>,
+    /// Whether it is a `#[tool]` function, and so the only tool at its location with its id.
+    pub is_annotated: bool,
     /// A record of the inputs, locked ones too.
     pub inputs: Arc<Field>,
     /// A record of the outputs.
@@ -86,6 +88,7 @@ impl ToolData {
             timeout: None,
             is_async: true,
             location,
+            is_annotated: false,
             inputs: nothing.clone(),
             outputs: nothing,
             promises_outputs: true,

@@ -93,7 +93,8 @@ impl Alias {
         let named = ToolData::new(&self.id, self.description.clone(), self.location);
         let ToolData { id, wire_name, label, description, location, .. } = named;
         let origins = tool.origins.iter().chain([&tool.id]).cloned().collect();
-        ToolData { id, wire_name, origins, label, description, location, ..tool.clone() }
+        let tool = ToolData { is_annotated: false, ..tool.clone() };
+        ToolData { id, wire_name, origins, label, description, location, ..tool }
     }
 }
 

@@ -139,7 +139,7 @@ impl Builder {
         let invokers: Vec<_> = self.invokers.iter().map(Invoker::id).collect();
         let mut problems = Vec::new();
         for subscriber in subscribers {
-            problems.extend(lint::subscriber(*subscriber, &tools, &invokers));
+            problems.extend(lint::subscriber(*subscriber, &tools, &invokers, &self.retired));
         }
         for adjustment in self.adjustments.iter().filter(|it| !self.retired.contains(&it.tool)) {
             let invoker =

@@ -81,7 +81,7 @@ impl Builder {
     }
 
     /// Takes away the tools that were added with [`tool`](Self::tool), to add them afresh. A
-    /// lock, alias or other change that names one of them holds again when it is back.
+    /// lock, alias, subscriber or other change that names one of them holds again when it is back.
     pub fn without_dynamic_tools(mut self) -> Self {
         self.retired.extend(self.tools.drain(..).map(|tool| tool.definition().id().to_owned()));
         for alias in &self.aliases {

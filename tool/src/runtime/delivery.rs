@@ -24,6 +24,7 @@ impl Delivery<'_> {
     /// Checks the outputs by the tool's own definitions.
     pub fn check(&self, returned: Returned, is_struct: bool) -> Result<Outcome> {
         let mut outcome = Outcome::new(self.scope.tool, returned);
+        outcome.0.expects_outputs = !self.told.definition.0.outputs.fields().is_empty();
         let outputs = &mut outcome.0.outputs;
         if is_struct {
             outputs.hoist();

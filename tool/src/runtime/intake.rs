@@ -106,18 +106,18 @@ impl<'a> Intake<'a> {
             }
         }
         // The default goes in first, since it may no longer fit.
-        let takes_default = input.default.is_some()
-            && match inputs.token(inputs.entry(ROOT, &input.name)) {
-                Token::Null => !input.nullable,
-                token => matches!(token, Token::Absent),
-            };
-        if takes_default {
-            inputs.set_named(&input.name, &Value::from(input.default.as_ref()));
+        let is_left_out = match inputs.token(inputs.entry(ROOT, &input.name)) {
+            Token::Null => !input.nullable,
+            token => matches!(token, Token::Absent),
+        };
+        let default = is_left_out.then(|| input.default_now()).flatten();
+        if let Some(default) = &default {
+            inputs.set_named(&input.name, &Value::from(&**default));
         }
         let accepted = async {
             let mut slots = inputs.check_entry(&tool.0.inputs, input).settle(inputs)?;
             write_integers_plainly(inputs, input);
-            slots.iter_mut().for_each(|slot| slot.trusted |= takes_default);
+            slots.iter_mut().for_each(|slot| slot.trusted |= default.is_some());
             entities::load(self.call, tool, inputs, slots).await
         };
         accepted.await.map_err(|error| match error.kind() {

@@ -138,6 +138,7 @@ pub(super) fn subscriber(
     subscriber: Subscriber,
     tools: &[ToolDefinition],
     invokers: &[&str],
+    retired: &BTreeSet<String>,
 ) -> Vec<String> {
     const DATA_TYPES: [&str; 13] = [
         "string",
@@ -159,8 +160,12 @@ pub(super) fn subscriber(
     for id in spec.invokers.iter().filter(|id| **id != "*") {
         mistakes.extend(undeclared(id, invokers));
     }
-    mistakes.extend(spec.tools.iter().filter_map(|id| unknown_tool(id, tools)));
-    if let Some(name) = spec.data_type.filter(|name| !DATA_TYPES.contains(name)) {
+    let named = spec.tools.iter().filter(|id| !retired.contains(**id));
+    mistakes.extend(named.filter_map(|id| unknown_tool(id, tools)));
+    // A tool that was taken away may have been the only one with that type of entity.
+    if let Some(name) =
+        spec.data_type.filter(|name| !DATA_TYPES.contains(name) && retired.is_empty())
+    {
         let mut known = BTreeSet::from(DATA_TYPES.map(str::to_owned));
         for root in tools.iter().flat_map(|tool| [&tool.0.inputs, &tool.0.outputs]) {
             root.walk(&mut |field, _| {

@@ -135,7 +135,7 @@ impl Runtime {
     }
 
     /// The tools that `caller` may use, sorted by id, as `invoker` is told them. An input whose
-    /// refiner depends on no other shows this caller's live choices, if there are at most 100.
+    /// refiner depends on none but locked ones shows this caller's live choices, if there are at most 100.
     ///
     /// # Errors
     ///
@@ -255,7 +255,7 @@ impl Registry {
     }
 
     async fn told(
-        &self,
+        self: &Arc<Self>,
         tool: &Tool,
         view: usize,
         caller: Option<&Caller>,
@@ -266,8 +266,8 @@ impl Registry {
         let Some(caller) = caller.filter(|_| plan.unrefined.is_some()) else {
             return Ok(plan.told(tool, &cx).await?.definition.clone());
         };
-        cx.caller = caller.clone();
-        Box::pin(refine::for_catalog(plan, event::Scope { tool, cx: &cx })).await
+        let call = Call { view: Ok(view), cx, ..Call::new(Arc::clone(self), tool.id()) };
+        Box::pin(call.caller(caller.clone()).listed(tool, plan)).await
     }
 }
 

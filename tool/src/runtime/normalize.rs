@@ -39,7 +39,7 @@ pub(super) async fn tell(plan: &Plan, tool: &ToolDefinition, cx: &Context) -> Re
     let mut on_inputs = Normalizer::new(scope, plan.on(EventKind::InputNormalize));
     let mut on_outputs = Normalizer::new(scope, plan.on(EventKind::OutputNormalize));
     let data = ToolData {
-        inputs: guarded(on_inputs.root(&tool.0.inputs)).await?,
+        inputs: without_hidden_dependencies(guarded(on_inputs.root(&tool.0.inputs)).await?),
         outputs: guarded(on_outputs.root(&tool.0.outputs)).await?,
         promises_outputs: plan.on(EventKind::PostInvoke).iter().all(|it| it.0.keeps_shape),
         ..ToolData::clone(&tool.0)
@@ -51,6 +51,20 @@ pub(super) async fn tell(plan: &Plan, tool: &ToolDefinition, cx: &Context) -> Re
         }
     }
     Ok(Told { definition: ToolDefinition(Arc::new(data)), hidden: on_outputs.removed })
+}
+
+/// Not even the name of a locked input is told, and a form need not follow one that was removed.
+fn without_hidden_dependencies(inputs: Arc<Field>) -> Arc<Field> {
+    if inputs.fields().iter().all(|input| input.refiner.is_none()) {
+        return inputs;
+    }
+    let is_told = |name: &String| inputs.fields().iter().any(|it| it.name == *name && !it.locked);
+    let retold = inputs.fields().iter().map(|input| {
+        let mut input = Field::clone(input);
+        input.refiner.iter_mut().for_each(|it| Arc::make_mut(it).depends_on.retain(is_told));
+        Arc::new(input)
+    });
+    Arc::new(Field::record(retold.collect()))
 }
 
 struct Normalizer<'a> {
@@ -77,22 +91,18 @@ impl<'a> Normalizer<'a> {
     async fn root(&mut self, root: &Arc<Field>) -> Result<Arc<Field>> {
         let mut told = None;
         if !self.subscribers.is_empty() {
-            told = self.within(root, false).await?.filter(|_| self.changed);
+            told = self.within(root).await?.filter(|_| self.changed);
         }
         Ok(told.unwrap_or_else(|| Arc::clone(root)))
     }
 
     /// What `field` becomes, parent first; `None` if it is removed.
-    fn field<'s>(
-        &'s mut self,
-        own: &'s Arc<Field>,
-        nested: bool,
-    ) -> BoxFuture<'s, Result<Option<Arc<Field>>>> {
+    fn field<'s>(&'s mut self, own: &'s Arc<Field>) -> BoxFuture<'s, Result<Option<Arc<Field>>>> {
         Box::pin(async move {
             let mut told = Some(Arc::clone(own));
             for subscriber in self.subscribers {
                 if let Some(field) = told.take_if(|field| subscriber.watches(field)) {
-                    told = self.notify(*subscriber, field, nested).await?;
+                    told = self.notify(*subscriber, field).await?;
                 }
             }
             if let Some(field) = &mut told {
@@ -101,9 +111,9 @@ impl<'a> Normalizer<'a> {
                     Arc::make_mut(field).name.clone_from(&own.name);
                     // What is removed within the original must stay hidden from the subscriber
                     // that turns it into its replacement.
-                    self.within(own, true).await?;
+                    self.within(own).await?;
                 }
-                told = self.within(field, true).await?;
+                told = self.within(field).await?;
             }
             if told.is_none() {
                 self.changed = true;
@@ -117,47 +127,42 @@ impl<'a> Normalizer<'a> {
         &self,
         subscriber: Subscriber,
         field: Arc<Field>,
-        nested: bool,
     ) -> Result<Option<Arc<Field>>> {
         let scope = self.scope;
         Ok(if subscriber.0.event == EventKind::InputNormalize {
             let definition = InputDefinition(field);
-            let mut event = InputNormalize { scope, definition, nested, removed: false };
+            let mut event = InputNormalize { scope, definition, removed: false };
             subscriber.notify(AnyEvent::InputNormalize(&mut event)).await?;
             (!event.removed).then_some(event.definition.0)
         } else {
             let definition = OutputDefinition(field);
-            let mut event = OutputNormalize { scope, definition, nested, removed: false };
+            let mut event = OutputNormalize { scope, definition, removed: false };
             subscriber.notify(AnyEvent::OutputNormalize(&mut event)).await?;
             (!event.removed).then_some(event.definition.0)
         })
     }
 
     /// `field` with what is within it normalized. A list goes with its items.
-    async fn within(&mut self, field: &Arc<Field>, nested: bool) -> Result<Option<Arc<Field>>> {
+    async fn within(&mut self, field: &Arc<Field>) -> Result<Option<Arc<Field>>> {
         let kind = match &field.kind {
-            Kind::List(item) => self.field(item, true).await?.map(Kind::List),
-            Kind::Dictionary(item) => self.field(item, true).await?.map(Kind::Dictionary),
-            Kind::Record(record) => Some(Kind::Record(self.record(record, false, nested).await?)),
-            Kind::Tagged(record) => Some(Kind::Tagged(self.record(record, true, nested).await?)),
-            Kind::Mixed(record) => Some(Kind::Mixed(self.record(record, false, nested).await?)),
+            Kind::List(item) => self.field(item).await?.map(Kind::List),
+            Kind::Dictionary(item) => self.field(item).await?.map(Kind::Dictionary),
+            Kind::Record(record) => Some(Kind::Record(self.record(record, false).await?)),
+            Kind::Tagged(record) => Some(Kind::Tagged(self.record(record, true).await?)),
+            Kind::Mixed(record) => Some(Kind::Mixed(self.record(record, false).await?)),
             _ => return Ok(Some(Arc::clone(field))),
         };
         let mut told = kind.map(|kind| Field { kind, ..Field::clone(field) });
         let is_removed = |inner: &Field| self.removed.contains(&std::ptr::from_ref(inner).addr());
         if let Some(told) = told.as_mut().filter(|_| field.contains(is_removed)) {
             // Samples show what was removed, and a set's items may differ only there.
-            (told.default, told.examples, told.constraints.unique) = (None, Vec::new(), false);
+            (told.default, told.compute_default) = (None, None);
+            (told.examples, told.constraints.unique) = (Vec::new(), false);
         }
         Ok(told.map(Arc::new))
     }
 
-    async fn record(
-        &mut self,
-        own: &Arc<Record>,
-        is_tagged: bool,
-        nested: bool,
-    ) -> Result<Arc<Record>> {
+    async fn record(&mut self, own: &Arc<Record>, is_tagged: bool) -> Result<Arc<Record>> {
         if let Some((_, told)) = self.records.get(&address(own)) {
             return Ok(Arc::clone(told));
         }
@@ -171,12 +176,12 @@ impl<'a> Normalizer<'a> {
                 // A variant and its tag are structure, not values to replace.
                 let mut kept = Vec::from_iter(field.fields().first().cloned());
                 for field in field.fields().iter().skip(1).filter(|field| !field.locked) {
-                    kept.extend(self.field(field, true).await?);
+                    kept.extend(self.field(field).await?);
                 }
                 let kind = Kind::Record(Record::new(kept));
                 fields.push(Arc::new(Field { kind, ..Field::clone(field) }));
             } else {
-                fields.extend(self.field(field, nested).await?);
+                fields.extend(self.field(field).await?);
             }
         }
         told.fields.get_or_init(|| fields);

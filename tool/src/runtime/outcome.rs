@@ -30,6 +30,11 @@ impl Outcome {
         self.0.json.get_or_init(|| self.0.outputs.json(ROOT))
     }
 
+    /// Whether there are outputs, or the invoker was told that there could be.
+    pub fn has_outputs(&self) -> bool {
+        self.0.expects_outputs || self.0.outputs.children(ROOT).next().is_some()
+    }
+
     /// The outputs as a map.
     pub fn outputs(&self) -> Value {
         self.0.outputs.value(ROOT)
@@ -67,8 +72,7 @@ impl Outcome {
     /// What a model should read, part by part: the outputs (as JSON, unless a subscriber replaced
     /// that text), the message if it says more than that the call succeeded, and the hints.
     pub fn text_parts(&self) -> impl Iterator<Item = &str> {
-        let has_outputs = self.0.outputs.children(ROOT).next().is_some();
-        let outputs = self.0.text.as_deref().or_else(|| has_outputs.then(|| self.json()));
+        let outputs = self.0.text.as_deref().or_else(|| self.has_outputs().then(|| self.json()));
         let is_all = outputs.is_none() && self.0.media.is_empty();
         let message = (self.0.message.is_some() || is_all).then(|| self.message());
         outputs.into_iter().chain(message).chain(self.0.hints.iter().map(String::as_str))

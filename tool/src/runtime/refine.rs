@@ -34,7 +34,7 @@ pub fn refine_with(
     + 'static,
 ) {
     let depends_on = depends_on.iter().map(|name| (*name).to_owned()).collect();
-    input.refiner = Some(Arc::new(Refiner { depends_on, run: Box::new(Box::new(run) as Run) }));
+    input.refiner = Some(Arc::new(Refiner { depends_on, run: Arc::new(Box::new(run) as Run) }));
 }
 
 #[doc(hidden)]
@@ -69,6 +69,10 @@ impl InputDefinition {
 
 fn dependencies(input: &Field) -> &[String] {
     input.refiner.as_ref().map_or(&[], |refiner| &refiner.depends_on)
+}
+
+fn is_depended_on(root: &Field, input: &Field) -> bool {
+    root.fields().iter().any(|other| dependencies(other).contains(&input.name))
 }
 
 /// The inputs, each after those that it depends on.
@@ -165,7 +169,7 @@ impl Intake<'_> {
                 inputs.remove_named(&input.name);
             }
             let input_now = narrow(input, inputs, self.scope.cx).await?;
-            if root.fields().iter().any(|other| dependencies(other).contains(&input.name)) {
+            if is_depended_on(root, input) {
                 match self.accept_one(inputs, &input_now).await {
                     Err(error) if error.kind() == ErrorKind::InvalidInput => {}
                     other => accepted.push(other.map(|()| &input.name)?),
@@ -175,9 +179,44 @@ impl Intake<'_> {
         }
         Ok(narrowed)
     }
+
+    /// The definitions whose refiners depend on nothing that a caller sends. A refiner that fails
+    /// is logged and left out, so that it does not take the catalog along.
+    async fn for_catalog(&self) -> Result<Vec<Arc<Field>>> {
+        let (root, mut locks) = (&self.scope.tool.0.inputs, Document::new());
+        let (mut known, mut narrowed) = (Vec::new(), Vec::new());
+        let count = |field: &Field| field.constraints.choices.as_ref().map_or(0, Vec::len);
+        for input in order(root)? {
+            let is_wanted =
+                if input.locked { is_depended_on(root, input) } else { input.refiner.is_some() };
+            if !is_wanted || !dependencies(input).iter().all(|name| known.contains(&name)) {
+                continue;
+            }
+            match guarded(narrow(input, &locks, self.scope.cx)).await {
+                Ok(live) if input.locked => {
+                    let accepted = guarded(self.accept_one(&mut locks, &live)).await;
+                    known.extend(accepted.map_err(CallError::from).ok().map(|()| &input.name));
+                }
+                Ok(live) if live.contains(|field| count(field) > CATALOG_CHOICES) => {}
+                Ok(live) => narrowed.push(live),
+                Err(error) => drop(CallError::from(error)),
+            }
+        }
+        Ok(narrowed)
+    }
 }
 
 impl Call {
+    /// The tool with the live choices and bounds that this caller has whatever they send.
+    pub(super) async fn listed(
+        &self,
+        tool: &ToolDefinition,
+        plan: &Plan,
+    ) -> Result<ToolDefinition> {
+        let scope = Scope { tool, cx: &self.cx };
+        retell(plan, scope, &Intake { call: self, scope, plan }.for_catalog().await?).await
+    }
+
     /// The tool as its invoker is told it, with each input narrowed whose dependencies are valid
     /// and permitted among the inputs so far. The tool does not run. A form asks this as it is
     /// filled in.
@@ -193,23 +232,6 @@ impl Call {
         let narrowed = guarded(async { intake.preview(&mut intake.parse(json)?).await }).await?;
         Ok(retell(intake.plan, scope, &narrowed).await?)
     }
-}
-
-/// The tool with the live choices and bounds that depend on no other input. A refiner that fails
-/// is logged and left out, so that it does not take the catalog along.
-pub(super) async fn for_catalog(plan: &Plan, scope: Scope<'_>) -> Result<ToolDefinition> {
-    let (mut narrowed, nothing) = (Vec::new(), Document::new());
-    let stands_alone =
-        |it: &&Arc<Field>| it.refiner.is_some() && !it.locked && dependencies(it).is_empty();
-    for input in scope.tool.0.inputs.fields().iter().filter(stands_alone) {
-        let count = |field: &Field| field.constraints.choices.as_ref().map_or(0, Vec::len);
-        match guarded(narrow(input, &nothing, scope.cx)).await {
-            Ok(live) if live.contains(|field| count(field) > CATALOG_CHOICES) => {}
-            Ok(live) => narrowed.push(live),
-            Err(error) => drop(CallError::from(error)),
-        }
-    }
-    retell(plan, scope, &narrowed).await
 }
 
 /// What the invoker is told, with `narrowed` in place of the inputs of those names.

@@ -95,6 +95,7 @@ impl ToolSpec {
             permission: self.permission.map(str::to_owned),
             timeout: self.timeout,
             is_async: self.is_async,
+            is_annotated: true,
             inputs: Arc::new(Field::record(self.inputs.iter().map(FieldSpec::build).collect())),
             outputs: Arc::new(outputs),
             ..plain

@@ -66,7 +66,16 @@ fn mend(definition: &InputDefinition, value: &Value) -> Option<Value> {
         (Shape::List(_), _) => list(value, definition.constraints().unique),
         (Shape::Map(_) | Shape::Dictionary(_), Value::String(text)) => map(text),
         (Shape::Tagged { tag, variants }, _) => {
-            let mut value = value.as_str().map_or_else(|| Some(value.clone()), map)?;
+            let mut value = match value.as_str() {
+                // As serde writes a variant that has no fields.
+                Some(name)
+                    if choice(name, variants.iter().map(InputDefinition::name)).is_some() =>
+                {
+                    Value::map([(&tag, name)])
+                }
+                Some(json) => map(json)?,
+                None => value.clone(),
+            };
             let sent = value.get_mut(&tag)?;
             if let Some(name) = choice(sent.as_str()?, variants.iter().map(InputDefinition::name)) {
                 *sent = name;

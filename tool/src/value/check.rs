@@ -90,7 +90,8 @@ fn fill<'d>(
     map: NodeId,
     field: &'d Arc<Field>,
 ) -> Result<Vec<EntitySlot<'d>>> {
-    let id = document.push(map, &field.name, &Value::from(field.default.as_ref()));
+    let Some(default) = field.default_now() else { return Ok(Vec::new()) };
+    let id = document.push(map, &field.name, &Value::from(&*default));
     // A refiner may have narrowed the field past its default.
     if matches!(field.kind, Kind::Boolean | Kind::Integer | Kind::Float | Kind::String)
         && document.fit(id, field).is_ok()
@@ -264,7 +265,7 @@ impl<'a, 'd> Checker<'a, 'd> {
     }
 
     fn left_out(&mut self, map: NodeId, field: &'d Arc<Field>, secret: bool) {
-        if field.default.is_some() {
+        if field.default.is_some() || field.compute_default.is_some() {
             self.found.gaps.push((map, field));
         } else if field.required {
             self.report(map, field, Fault::Missing, secret);

@@ -162,6 +162,19 @@ impl InputLiteral<Option<&str>> for Option<&str> {
     }
 }
 
+macro_rules! whole_floats {
+    ($($ty:ty),*) => {$(
+        #[diagnostic::do_not_recommend]
+        impl InputLiteral<$ty> for i32 {
+            fn json(self) -> serde_json::Value {
+                self.into()
+            }
+        }
+    )*};
+}
+
+whole_floats!(f32, f64, Option<f32>, Option<f64>);
+
 // `&str` is an `Output` itself, so one impl for all textual types would overlap those above.
 macro_rules! text_outputs {
     ($($ty:ty),*) => {$(

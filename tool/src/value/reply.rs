@@ -61,6 +61,8 @@ pub struct Returned(pub(crate) Box<Results>);
 #[derive(Default)]
 pub(crate) struct Results {
     pub outputs: Document,
+    /// Whether the invoker was told of outputs, so that there being none is news.
+    pub expects_outputs: bool,
     pub message: Option<String>,
     pub media: Vec<Media>,
     pub typed: Option<Box<dyn Any + Send + Sync>>,

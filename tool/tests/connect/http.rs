@@ -31,7 +31,22 @@ async fn a_secret_opens_its_own_connector_only_and_is_never_echoed() {
         let (got, body) = read(response).await;
         assert!(got == status && !body.to_string().contains("orchestration-"), "{got} {body}");
     }
-    assert_eq!(send(site.client.get(format!("http://{}/health", site.address))).await.0, 200);
+}
+
+#[tokio::test]
+async fn the_applications_own_routes_and_fallback_are_served_as_they_are() {
+    let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
+    let url = format!("http://{}", listener.local_addr().unwrap());
+    let app = axum::Router::new().route("/health", axum::routing::get(async || "mine"));
+    let serving = tokio::spawn(server(runtime()).serve(listener, app.fallback(async || "page")));
+    let client = reqwest::Client::builder().no_proxy().build().unwrap();
+    for (path, text) in [("/health", "mine"), ("/any", "page")] {
+        assert_eq!(
+            client.get(url.clone() + path).send().await.unwrap().text().await.unwrap(),
+            text
+        );
+    }
+    serving.abort();
 }
 
 #[test]

@@ -273,7 +273,7 @@ async fn the_list_follows_a_swap() {
     let runtime = runtime();
     let site = start(runtime.clone(), Mcp::new()).await;
     for words in ["First words.", "Second words.", "Third words."] {
-        runtime.replace(&builder().reword("mcp", "erase", words).build().unwrap());
+        runtime.replace(&builder().0.reword("mcp", "erase", words).build().unwrap());
         assert_eq!(named(&list(&site, "mcp-a", MODERN).await, "erase")["description"], words);
     }
 }

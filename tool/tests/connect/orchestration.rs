@@ -157,3 +157,16 @@ async fn other_providers_join_under_their_prefix_and_each_tool_appears_once() {
     );
     assert_eq!(send(site.execute("demo:form", json!({}))).await.0, 404);
 }
+
+#[tokio::test]
+async fn tools_that_one_function_made_for_two_providers_are_both_listed() {
+    let made = |words: &str| {
+        let tool = tool::DynamicTool::new("query", words, async |_, _| Ok(tool::Value::Null));
+        builder().0.tool(tool).only(|tool| tool.id() == "query").build().unwrap()
+    };
+    let server = server(made("Ours."));
+    let connector = Orchestration::new(&server).provider("other", made("Theirs.")).unwrap();
+    let site = Site::start(server, connector.router()).await;
+    let (_, services) = send(site.get("/orchestration/services")).await;
+    assert_eq!(column(&services, "description"), ["Ours.", "Theirs."]);
+}

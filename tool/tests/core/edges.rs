@@ -128,3 +128,43 @@ async fn an_output_that_nests_too_deep_is_an_internal_error() {
     assert_eq!(chain(100).await.unwrap().json().matches('{').count(), 100);
     assert_eq!(chain(5000).await.unwrap_err().kind(), ErrorKind::Internal);
 }
+
+fn next_key() -> u32 {
+    static KEYS: std::sync::atomic::AtomicU32 = std::sync::atomic::AtomicU32::new(0);
+    KEYS.fetch_add(1, std::sync::atomic::Ordering::Relaxed)
+}
+
+/// Gives its key back, unless told to find nothing.
+///
+/// # Returns
+///
+/// The key.
+#[tool(id = "edges:keyed", operation = "read")]
+fn keyed(
+    #[doc = "A key."]
+    #[input(default = next_key())]
+    key: u32,
+    #[doc = "How much of it."]
+    #[input(default = 1)]
+    share: f64,
+) -> Option<u32> {
+    (share > 0.0).then_some(key)
+}
+
+#[tokio::test]
+async fn a_default_that_changes_is_computed_for_each_call_and_not_published() {
+    let call = runtime().call("edges:keyed");
+    let (first, second) = (call.clone().execute().await, call.clone().execute().await);
+    assert_ne!(first.unwrap().json(), second.unwrap().json());
+    let schema = call.definition().await.unwrap().input_schema();
+    assert!(
+        schema["properties"]["key"].get("default").is_none() && schema.get("required").is_none()
+    );
+    assert_eq!(schema["properties"]["share"]["default"].as_f64(), Some(1.0));
+}
+
+#[tokio::test]
+async fn a_model_is_not_told_of_success_when_nothing_was_found() {
+    let call = runtime().call_as("edges:keyed", "orchestration").input("share", 0);
+    assert_eq!(call.execute().await.unwrap().text(), "{}");
+}

@@ -143,3 +143,20 @@ fn an_error_spells_out_control_characters() {
 fn a_usage_message_spells_out_control_characters() {
     assert_spelt_out(&["%", "list --%", "serve --rate %"]);
 }
+
+#[tokio::test]
+async fn health_needs_no_credential() {
+    let newsroom = Newsroom::new();
+    let serving = newsroom.serve(&[]);
+    for path in ["/health", "/health/"] {
+        assert_eq!(reqwest::get(serving.url.clone() + path).await.unwrap().status(), 200);
+    }
+}
+
+#[test]
+fn an_empty_store_variable_is_an_unset_one() {
+    let newsroom = Newsroom::new();
+    let mut program = newsroom.command();
+    let output = program.env("TOOL_STORE", "").args(["run", "statistics"]).output().unwrap();
+    assert!(output.status.success(), "{output:?}");
+}

@@ -197,7 +197,7 @@ impl<'a> Host<'a> {
         }
         if arguments.try_contains_id("store").is_ok() {
             let url = host.value("store").map(str::to_owned).or(std::env::var("TOOL_STORE").ok());
-            url.map_or(Ok(()), |url| host.use_store(&url))?;
+            url.filter(|url| !url.is_empty()).map_or(Ok(()), |url| host.use_store(&url))?;
         }
         Ok(host)
     }

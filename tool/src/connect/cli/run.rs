@@ -103,6 +103,14 @@ fn typed(input: &InputDefinition, text: &str) -> Value {
         Shape::List(item) if !text.is_empty() && !text.trim_start().starts_with('[') => {
             Value::List(vec![typed(&item, text)])
         }
+        Shape::Mixed(forms) => {
+            let has = |kind: &str| forms.iter().any(|it| [kind, "any"].contains(&&*it.data_type()));
+            match text.parse() {
+                Ok(Value::Float(_)) if !has("float") => text.into(),
+                Ok(Value::Bool(_)) if !has("boolean") => text.into(),
+                parsed => parsed.unwrap_or_else(|_| text.into()),
+            }
+        }
         _ => text.parse().unwrap_or_else(|_| text.into()),
     }
 }
@@ -140,7 +148,7 @@ fn for_people(host: &Host<'_>, outcome: &Outcome) -> String {
     {
         return outcome.text();
     }
-    let outputs = (outcome.json() != "{}").then(|| format!("{:#}", outcome.outputs()));
+    let outputs = outcome.has_outputs().then(|| format!("{:#}", outcome.outputs()));
     let lines = [outcome.message().to_owned()].into_iter().chain(outputs);
     let media = outcome.media().iter().map(|media| match media.text() {
         Some(text) => format!("Attached: {media}\n{text}"),

@@ -5,12 +5,14 @@ use std::num::NonZeroU32;
 use std::time::Duration;
 
 use axum::Router;
+use axum::http::{StatusCode, Uri};
+use axum::routing::get;
 use clap::{Arg, ArgAction, Command, value_parser};
 use tokio::net::TcpListener;
 
 use super::console::{Failure, note};
 use super::{Cli, Host, flag, mcp_flags, option};
-use crate::http::{Auth, Server};
+use crate::connect::http::{Auth, Refusal, Server, json};
 use crate::{Runner, invoker};
 
 /// Each connector's name, which is also its invoker's and its feature's, and whether it is built.
@@ -81,7 +83,8 @@ pub(super) async fn run(host: &Host<'_>, cli: &Cli) -> Result<(), Failure> {
     };
     let server = configure(host, Server::new(host.runtime.clone(), auth))?
         .allow_host(&address.ip().to_string());
-    let mut router = Router::new();
+    let health = get(async || json(StatusCode::OK, r#"{"status":"ok"}"#.to_owned()));
+    let mut router = server.router([("/health", health)]);
     for connector in connectors {
         let (path, routes) =
             routes(host, cli, &server, connector, has_link.then_some(&link_secret))?;
@@ -95,10 +98,18 @@ pub(super) async fn run(host: &Host<'_>, cli: &Cli) -> Result<(), Failure> {
             "this program identifies callers itself; --as, --grant and TOOL_*_SECRET play no part",
         );
     }
-    let serving = server.serve(listener, router);
+    let serving = server.serve(listener, router.fallback(not_found));
     note(&format!("listening on http://{address}"));
     serving.await;
     Ok(())
+}
+
+async fn not_found(uri: Uri) -> Refusal {
+    let advice = match uri.path().starts_with("//") {
+        true => "; leave out the slash at the end of the server's URL",
+        false => "",
+    };
+    Refusal::new(StatusCode::NOT_FOUND, format!("there is nothing at this path{advice}"))
 }
 
 fn connectors(host: &Host<'_>) -> Result<Vec<&'static str>, Failure> {

@@ -1,6 +1,4 @@
 use axum::Router;
-use axum::http::{StatusCode, Uri};
-use axum::routing::get;
 use axum::serve::Listener;
 use hyper::server::conn::http1;
 use hyper_util::rt::{TokioIo, TokioTimer};
@@ -8,32 +6,31 @@ use hyper_util::server::graceful::GracefulShutdown;
 use hyper_util::service::TowerToHyperService;
 use tokio::net::TcpListener;
 
-use super::{Refusal, Server, json};
+use super::Server;
 use crate::Signal;
 use crate::connect::interrupt::interrupt;
 use crate::connect::unless;
 
 impl Server {
-    /// Serves `router` and `/health` until Ctrl-C or SIGTERM, and then lets running calls finish.
+    /// Serves `router` until Ctrl-C or SIGTERM, and then lets running calls finish.
     /// A second signal ends the wait.
-    pub fn serve(&self, listener: TcpListener, router: Router) -> impl Future<Output = ()> {
-        let (first, stopping) = (interrupt(), Signal::new());
+    pub fn serve(&self, listener: TcpListener, router: Router) -> impl Future<Output = ()> + use<> {
+        let (this, first, stopping) = (self.clone(), interrupt(), Signal::new());
         async move {
             let second = async {
                 first.await;
                 stopping.cancel();
                 interrupt().await;
             };
-            unless(second, self.serve_until(listener, router, stopping.raised())).await;
+            unless(second, this.serve_until(listener, router, stopping.raised())).await;
         }
     }
 
-    /// Serves `router` and `/health` until `stop` ends, and then lets running calls finish.
+    /// Serves `router` until `stop` ends, and then lets running calls finish.
     // Not `axum::serve`, which waits for a request's head for ever.
     pub async fn serve_until(&self, mut listener: TcpListener, router: Router, stop: impl Future) {
-        let health = get(async || json(StatusCode::OK, r#"{"status":"ok"}"#.to_owned()));
-        let router =
-            router.merge(self.router([("/health", health)])).fallback(not_found).with_state(());
+        // Builds each route's service now, and not for each request.
+        let router = router.with_state(());
         let mut http = http1::Builder::new();
         http.timer(TokioTimer::new()).header_read_timeout(self.request_timeout);
         let connections = GracefulShutdown::new();
@@ -56,12 +53,4 @@ impl Server {
         let _ = tokio::time::timeout(self.request_timeout, closed).await;
         self.runner.drain().await;
     }
-}
-
-async fn not_found(uri: Uri) -> Refusal {
-    let advice = match uri.path().starts_with("//") {
-        true => "; leave out the slash at the end of the server's URL",
-        false => "",
-    };
-    Refusal::new(StatusCode::NOT_FOUND, format!("there is nothing at this path{advice}"))
 }

@@ -54,7 +54,7 @@ impl Json {
         self.0.pop();
         self.raw("]");
         // Some clients show a model nothing else, so an empty one would hide the message.
-        if is_structured && (outcome.json() != "{}" || outcome.tool().outputs().next().is_some()) {
+        if is_structured && outcome.has_outputs() {
             self.raw(r#","structuredContent":"#).raw(outcome.json());
         }
         self

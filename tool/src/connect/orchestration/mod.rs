@@ -118,7 +118,9 @@ async fn services(
     let mut tools = Vec::new();
     for (provider, (_, runtime)) in this.providers.iter().enumerate() {
         let catalog = runtime.catalog(ORCHESTRATION, &caller).await?.into_iter();
-        let new = catalog.filter(|tool| offered.insert((tool.id().to_owned(), tool.location())));
+        let new = catalog.filter(|tool| {
+            !tool.0.is_annotated || offered.insert((tool.id().to_owned(), tool.location()))
+        });
         tools.extend(new.map(|tool| (tool, provider)));
     }
     tools.sort_by_cached_key(|(tool, _)| tool.label().to_lowercase());

@@ -10,7 +10,6 @@ macro_rules! normalize {
         pub struct $event<'a> {
             pub(in crate::runtime) scope: Scope<'a>,
             pub(in crate::runtime) definition: $definition,
-            pub(in crate::runtime) nested: bool,
             pub(in crate::runtime) removed: bool,
         }
 
@@ -20,11 +19,6 @@ macro_rules! normalize {
             /// The definition, as earlier subscribers left it.
             pub fn definition(&self) -> &$definition {
                 &self.definition
-            }
-
-            /// Whether it lies within a list or a map.
-            pub fn is_nested(&self) -> bool {
-                self.nested
             }
 
             /// Replaces the definition. The name stays as it was.
