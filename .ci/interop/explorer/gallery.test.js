@@ -168,6 +168,19 @@ test("maps nest to any depth, with variants, free keys and mixed items", async (
   assert.match(await description(control(page, "Stock 2")), /twice/);
 });
 
+test("a key in any script finds its violation, and one with a line break is kept", async (t) => {
+  const page = await tool(t, "structures");
+  await typeJson(page, '{"stock":{"कुल":-1,"a\\tb":-1}}');
+  await press(page, "Form");
+  await run(page);
+  assert.equal(await page.locator("[aria-invalid=true]").count(), 2);
+
+  const json = '{"stock":{"a\\nb":1}}';
+  await typeJson(page, json);
+  await press(page, "Form");
+  assert.equal(await run(page), json);
+});
+
 test("a copied command carries any text through the shell", async (t) => {
   const page = await tool(t, "scalars");
   await control(page, "Note").fill("'; echo $(echo x) `echo y`\n\\ \u202e");

@@ -3,6 +3,7 @@
 import { holds, unknown, variantOf } from "./definition.js";
 import { button, fill, focusWithin, h } from "./dom.js";
 import { Field, Unreadable } from "./field.js";
+import { json } from "./scalars.js";
 
 /** @import { Json } from "./json.js" */
 /** @import { Definition } from "./definition.js" */
@@ -69,6 +70,10 @@ export function map(definition, value, scope) {
 export function collection(definition, value, scope) {
   const { label, items, values, constraints } = definition;
   const item = items ?? values ?? unknown("");
+  // A key's control would drop a line break.
+  if (value instanceof Map && /[\r\n]/.test([...value.keys()].join())) {
+    return json(definition, value, scope);
+  }
   /** @type {{field: Field, key?: HTMLInputElement, remove: HTMLElement}[]} */
   const rows = [];
   const body = h("div", { class: "rows" });
