@@ -193,6 +193,7 @@ async fn main() -> tool::Result<ExitCode> {
         DynamicTool::new(&format!("filler:n{n}"), "Makes the list longer.", nothing)
     };
     let builder = Runtime::builder().state(Running::default());
+    let builder = builder.lock_for("mcp", "scalars", "password", "locked");
     let runtime = (0..count).map(filler).fold(builder, tool::Builder::tool).build()?;
     #[cfg(feature = "cli")]
     return Ok(tool::cli::main(runtime).await);

@@ -213,6 +213,27 @@ test("a sensitive value is copied as a variable, at any depth and when misspelt"
   }
 });
 
+test("a look at another invoker loses no input, and shows no secret that it lacks", async (t) => {
+  const server = await serve("gallery", ["--no-auth", "--grant", "view_as_invoker"]);
+  const page = await open(t, `${server.url}#tool=scalars`);
+  const viewAs = async (invoker) => {
+    await control(page, "View as").selectOption(invoker);
+    await page.getByText(`As ${invoker} is told`).waitFor({ state: "attached" });
+  };
+  await control(page, "Name").fill("Ada");
+  await control(page, "Password").fill("hunter2");
+  await viewAs("mcp");
+  assert.match(await copied(page, "Copy command"), /'{"name":"Ada"}'/);
+  await control(page, "Name").fill("Grace");
+  await viewAs("explorer");
+  assert.equal(await run(page), '{"name":"Grace","password":"hunter2"}');
+
+  await typeJson(page, '{"name":"Ada",');
+  await viewAs("mcp");
+  await viewAs("explorer");
+  assert.equal(await control(page, "Inputs as JSON").inputValue(), '{"name":"Ada",');
+});
+
 test("a long call shows its progress, and cancelling ends it on the server", async (t) => {
   const running = (count) => {
     const curl = `curl -sS ${url}explorer/run -H content-type:application/json -d '{"tool":"running"}'`;

@@ -178,6 +178,19 @@ test("choices that arrive late neither interrupt typing nor replace newer ones",
   assert.match(`${await options(page, "Field")}`, /^Choose…,menu,weight$/i);
 });
 
+test("a value from raw JSON outlasts a definition that arrives late", async (t) => {
+  const page = await signIn(t, "tool=set_field");
+  const json = '{"node":"1","field":"priority","value":"high"}';
+  const late = await holdBack(page, "describe", /priority/);
+  await press(page, "JSON");
+  await control(page, "Inputs as JSON").fill(json);
+  await press(page, "Form");
+  await late.asked;
+  await late.release();
+  await control(page, "Priority").waitFor();
+  assert.equal(await run(page), json);
+});
+
 test("a mixed input takes either form", async (t) => {
   const page = await signIn(t, "tool=assign_node");
   await control(page, "Node").fill("2");

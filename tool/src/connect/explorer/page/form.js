@@ -56,6 +56,8 @@ export class Form {
   /** @type {Violation[]} Those of the last call, until an input is changed. */
   #violations = [];
   #isRaw = false;
+  /** Until an edit, the values belong together, and it is the definitions that are behind. */
+  #isEdited = false;
   #list = h("div", { class: "fields" });
   #problem = h("p", { class: "problem", id: newId(), role: "alert" });
   #raw = h("textarea", {
@@ -74,6 +76,7 @@ export class Form {
     this.#definitions = definitions;
     const edited = () => {
       this.#violations = [];
+      this.#isEdited = true;
       changed();
     };
     this.#scope = { changed: edited, isSecret: false };
@@ -87,11 +90,12 @@ export class Form {
       if (document.querySelector(":active")) addEventListener("pointerup", apply, { once: true });
       else apply();
     });
-    this.set(new Map());
+    this.#set(new Map());
   }
 
   /** @param {Map<string, Json>} values */
-  set(values) {
+  #set(values) {
+    this.#isEdited = false;
     this.#fields = fieldsOf(this.#definitions, values, this.#scope);
     const nodes = [...this.#fields.values()].map((it) => it.node);
     fill(this.#list, ...nodes, !nodes.length && h("p", { class: "quiet" }, "It takes no inputs."));
@@ -103,12 +107,33 @@ export class Form {
     }
   }
 
+  /**
+   * Takes the inputs of the same tool under another invoker. One that only either has stays where
+   * it is: elsewhere it would be refused, and would not be known to be sensitive.
+   * @param {Form} other
+   */
+  adopt(other) {
+    const [own, theirs] = [this.peek(), other.peek()];
+    const values = new Map(own);
+    for (const name of [...own.keys(), ...theirs.keys()]) {
+      const [here, there] = [this, other].map((form) =>
+        form.#definitions.some((it) => it.name === name),
+      );
+      if (here !== there) continue;
+      const value = theirs.get(name);
+      if (value === undefined) values.delete(name);
+      else values.set(name, value);
+    }
+    // Otherwise what is half typed would be lost by a look at another invoker.
+    if (compact(values) !== compact(own)) this.#set(values);
+  }
+
   /** @param {boolean} isRaw */
   #switch(isRaw) {
     const values = isRaw === this.#isRaw ? undefined : this.read()?.values;
     if (!values) return;
     this.#isRaw = isRaw;
-    this.set(values);
+    this.#set(values);
   }
 
   #values() {
@@ -157,7 +182,7 @@ export class Form {
       const hasFocus = old.node.contains(document.activeElement);
       const value = read?.[0];
       if (!read || (hasFocus && value !== undefined)) continue;
-      const kept = carried(value, old.definition, definition);
+      const kept = this.#isEdited ? carried(value, old.definition, definition) : value;
       const field = new Field(definition, kept, this.#scope);
       this.#fields.set(definition.name, field);
       old.node.replaceWith(field.node);

@@ -155,7 +155,7 @@ export class Shell {
 
     // The same inputs under another invoker are what there is to compare.
     if (this.#bench !== bench && this.#bench?.declared.id === tool.id) {
-      bench.form.set(this.#bench.form.peek());
+      bench.form.adopt(this.#bench.form);
     }
     this.#bench = bench;
     bench.refresh();
