@@ -275,6 +275,20 @@ test("the copied curl runs, and does not hold the key", async (t) => {
   assert.equal(answer.message, `Created "${title}".`);
 });
 
+test("nothing is copied until the live definition says what is sensitive", async (t) => {
+  const page = await signIn(t, "tool=set_field");
+  await page.route("**/explorer/describe", (it) => it.abort());
+  await control(page, "Node").fill("1");
+  await shows(page.locator("form"), /live definition is not available/);
+  const failed = page.waitForEvent("requestfailed");
+  await press(page, "Copy command");
+  await failed;
+  assert.equal(await page.locator(".command").innerText(), "");
+  await page.unrouteAll();
+  assert.match(await copied(page, "Copy command"), /set_field/);
+  assert.equal(await control(page, "Inputs as JSON").getAttribute("autocomplete"), "off");
+});
+
 test("the copied command line runs as the chosen invoker", async (t) => {
   const page = await signIn(t, "tool=read_node&invoker=ai_agents");
   await control(page, "Node").fill("1");

@@ -63,6 +63,8 @@ export class Form {
   #raw = h("textarea", {
     class: "code raw",
     spellcheck: "false",
+    // It may hold a secret, which the browser should not keep with its history.
+    autocomplete: "off",
     "aria-label": "Inputs as JSON",
     "aria-describedby": this.#problem.id,
   });

@@ -15,6 +15,7 @@ import { agrees, badges, copy, tabs } from "./widgets.js";
 const PAUSE = 150;
 
 export class Workbench {
+  /** @type {Tool | undefined} The live definition, unless the last request for it failed. */
   #tool;
   #invoker;
   #program;
@@ -41,7 +42,6 @@ export class Workbench {
    */
   constructor(tool, invoker, catalog, wrote) {
     this.declared = tool;
-    this.#tool = tool;
     this.#invoker = invoker;
     this.#program = catalog.program ?? "PROGRAM";
     this.#wrote = wrote;
@@ -126,8 +126,8 @@ export class Workbench {
     if (signal.aborted) return;
     const failed = typeof answer === "string";
     this.#warning.textContent = failed ? `The live definition is not available: ${answer}` : "";
+    this.#tool = failed ? undefined : answer;
     if (failed) return;
-    this.#tool = answer;
     this.form.narrow(answer.inputs);
     fill(this.#schemas, schemas(answer, this.#invoker));
     fill(this.#subscribers, subscribers(answer, this.#invoker));
@@ -136,9 +136,9 @@ export class Workbench {
   /** @param {typeof curl} make */
   async #copy(make) {
     // A refiner may be what makes an input sensitive.
-    await this.#narrow();
+    await this.#narrow(!this.#tool);
     const values = this.form.read()?.values;
-    if (!values) return;
+    if (!values || !this.#tool) return;
     const subject = { program: this.#program, tool: this.#tool, invoker: this.#invoker, values };
     const { text, notes } = make(subject);
     const [command, note] = [h("pre", {}, text), h("p", { class: "help" })];
