@@ -67,6 +67,16 @@ test("it works under a prefix, with or without a slash", async (t) => {
   }
 });
 
+test("Ctrl+Enter runs a tool that was just opened, and from a field", async (t) => {
+  const page = await tool(t, "rows");
+  await hasFocus(page.locator("h1"));
+  await page.keyboard.press("Control+Enter");
+  await shows(result(page), /Row 2/);
+  await control(page, "Count").fill("5");
+  await page.keyboard.press("Control+Enter");
+  await shows(result(page), /Row 4/);
+});
+
 test("left out, null and empty are three things", async (t) => {
   const page = await tool(t, "scalars");
   assert.equal(await run(page), "{}");

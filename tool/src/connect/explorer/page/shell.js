@@ -72,6 +72,13 @@ export class Shell {
     );
     this.node = h("div", { class: "shell" }, top, this.#list.node, this.#main);
     this.#list.show(catalog.tools, (id) => linkTo(id, api.EXPLORER));
+    // Not on the form alone: opening a tool or choosing an invoker leaves the focus outside it.
+    this.node.addEventListener("keydown", (event) => {
+      if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
+      if (event.defaultPrevented || event.target instanceof HTMLAnchorElement) return;
+      event.preventDefault();
+      if (!this.#main.inert) this.#content.querySelector("form")?.requestSubmit();
+    });
   }
 
   focusSearch() {

@@ -89,11 +89,6 @@ export class Workbench {
       event.preventDefault();
       this.#start();
     });
-    form.addEventListener("keydown", (event) => {
-      if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
-      event.preventDefault();
-      this.#start();
-    });
     return form;
   }
 
