@@ -104,6 +104,8 @@ test("each simple type has its control, and numbers keep their text", async (t) 
   await shows(result(page), /Some\(18446744073709551615\)/);
   await shows(page.locator("form"), /By tomorrow/);
   assert.equal(await control(page, "Password").getAttribute("type"), "password");
+  await control(page, "Ratio").fill(".5");
+  assert.match(await run(page), /"ratio":0\.5,/);
   await assertLabelled(page);
 });
 

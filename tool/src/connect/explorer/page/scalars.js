@@ -42,8 +42,10 @@ export function scalar(field, value, scope) {
     if (isNumeric(field) && Number(min) >= 0) control.inputMode = "decimal";
   }
   return typed(control, text, value, placeholder(field), (now) => {
+    // JSON has no `.5`.
+    const digits = now.trim().replace(/(?<=^-?)\./, "0.");
     // What is no number is sent as text, for the server to refuse in its own words.
-    return isNumeric(field) && isNumeral(now.trim()) ? new Numeral(now.trim()) : now;
+    return isNumeric(field) && isNumeral(digits) ? new Numeral(digits) : now;
   });
 }
 
