@@ -44,6 +44,19 @@ async fn choosing_an_invoker_needs_its_own_permission() {
 }
 
 #[tokio::test]
+async fn a_failure_is_shown_as_the_invoker_would_receive_it() {
+    let (site, _) = start(runtime()).await;
+    for (invoker, keys) in [("orchestration", 2), ("cli", 4)] {
+        let call = json!({"tool": "slots", "invoker": invoker, "inputs": {"count": "many"}});
+        let answer = ask(&site, "explorer-a", "run", call).await.1;
+        let received: Value = serde_json::from_str(answer["received"].as_str().unwrap()).unwrap();
+        assert_eq!(received["error"], answer["error"]);
+        assert_eq!(received["violations"][0]["path"], "count");
+        assert_eq!(received.as_object().unwrap().len(), keys);
+    }
+}
+
+#[tokio::test]
 async fn a_destructive_tool_asks_first_whoever_the_person_acts_as() {
     let (builder, control) = builder();
     let (site, _) = start(builder.build().unwrap()).await;

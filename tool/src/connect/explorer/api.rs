@@ -2,9 +2,10 @@
 
 use std::time::Instant;
 
+use axum::body::to_bytes;
 use axum::extract::{Request, State};
 use axum::http::StatusCode;
-use axum::response::Response;
+use axum::response::{IntoResponse, Response};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 use tokio::sync::mpsc;
@@ -13,7 +14,7 @@ use super::{Connector, Explorer, VIEW_AS_INVOKER};
 use crate::connect::http::{Refusal, json, stream};
 use crate::connect::progress::{self, Report};
 use crate::connect::{envelope, report, unless};
-use crate::invoker::{Capability, EXPLORER};
+use crate::invoker::{CLI, Capability, EXPLORER, ORCHESTRATION};
 use crate::{Call, CallError, Caller, Error, Invoker, Outcome, ToolDefinition, Value};
 
 #[derive(Default, Deserialize)]
@@ -117,7 +118,6 @@ async fn finish<F: Future>(
         None => progress::run(explorer.server.runner(), call, report).await,
     };
     let milliseconds = started.elapsed().as_micros() as f64 / 1000.0;
-    let received = invoker.filter(|it| it.id() != EXPLORER).map(|it| received(&it, &result));
     let ending = match &result {
         Ok(outcome) => report::success(outcome),
         Err(error) => report::extended(
@@ -125,20 +125,27 @@ async fn finish<F: Future>(
             [("question", error.question().into())],
         ),
     };
+    let received = match invoker.filter(|it| it.id() != EXPLORER) {
+        Some(invoker) => Some(received(&invoker, result).await),
+        None => None,
+    };
     report::extended(ending, [("received", received.into()), ("milliseconds", milliseconds.into())])
         .to_string()
 }
 
 /// What the invoker's own connector would hand on.
-fn received(invoker: &Invoker, result: &Result<Outcome, CallError>) -> String {
-    match (result, invoker.has(Capability::Reduction)) {
+async fn received(invoker: &Invoker, result: Result<Outcome, CallError>) -> String {
+    match (result, invoker.id(), invoker.has(Capability::Reduction)) {
         #[cfg(feature = "mcp")]
-        (_, false) if invoker.id() == crate::invoker::MCP => crate::mcp::call_result(result),
-        (Ok(outcome), true) => outcome.text(),
-        (Ok(outcome), false) if invoker.id() == crate::invoker::CLI => {
-            report::success(outcome).to_string()
+        (result, crate::invoker::MCP, false) => crate::mcp::call_result(&result),
+        (Ok(outcome), _, true) => outcome.text(),
+        (Ok(outcome), CLI, _) => report::success(&outcome).to_string(),
+        (Ok(outcome), ..) => report::for_platforms(&outcome),
+        (Err(error), CLI, _) => report::failure(&error, error.to_string()).to_string(),
+        (Err(error), ORCHESTRATION, _) => {
+            let body = to_bytes(Refusal::from(error).into_response().into_body(), usize::MAX);
+            String::from_utf8_lossy(&body.await.unwrap_or_default()).into_owned()
         }
-        (Ok(outcome), false) => report::for_platforms(outcome),
-        (Err(error), _) => error.to_string(),
+        (Err(error), ..) => error.to_string(),
     }
 }
