@@ -9,7 +9,9 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::Duration;
 
 use serde_json::Value;
-use tool::{Context, DynamicTool, Input, Media, Output, Reply, Runtime, State, tool};
+use tool::{
+    Context, DynamicTool, Input, InputDefinition, Media, Output, Reply, Runtime, State, tool,
+};
 
 /// One grey pixel.
 const PNG: &[u8] = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\x01\0\0\0\x01\x08\0\0\0\0\x3a\x7e\x9b\x55\
@@ -114,6 +116,22 @@ fn structures(
     recipients: Option<Vec<Recipient>>,
 ) -> String {
     format!("{outline:?} {delivery:?} {stock:?} {recipients:?}")
+}
+
+async fn kind_of(value: InputDefinition, name: &str, _: &Context) -> tool::Result<InputDefinition> {
+    Ok(if name == "token" { value.sensitive() } else { value })
+}
+
+/// Takes a value that may be a secret.
+#[tool(operation = "read")]
+fn setting(
+    /// Which setting. The value of `token` is sensitive.
+    name: &str,
+    /// Its value.
+    #[input(refine = kind_of(name))]
+    value: &str,
+) {
+    let _ = (name, value);
 }
 
 #[derive(Output)]

@@ -225,6 +225,18 @@ test("a sensitive value is copied as a variable, at any depth and when misspelt"
   }
 });
 
+test("a value is cleared, not shown, when a refiner stops calling it sensitive", async (t) => {
+  const page = await tool(t, "setting");
+  const becomes = (type) => page.locator(`.field:last-child [type=${type}]`).waitFor();
+  await control(page, "Name").fill("token");
+  await becomes("password");
+  await control(page, "Value").fill("hunter2");
+  assert.match(await copied(page, "Copy command"), /INPUT_VALUE/);
+  await control(page, "Name").fill("toke");
+  await becomes("text");
+  assert.doesNotMatch(await copied(page, "Copy command"), /hunter2/);
+});
+
 test("a look at another invoker loses no input, and shows no secret that it lacks", async (t) => {
   const server = await serve("gallery", ["--no-auth", "--grant", "view_as_invoker"]);
   const page = await open(t, `${server.url}#tool=scalars`);
@@ -304,7 +316,7 @@ test("a large result is shown piece by piece, with exact integers", async (t) =>
 test("2,000 tools are searched without laying them all out", async (t) => {
   const server = await serve("gallery", ["--no-auth"], { GALLERY_FILLERS: "2000" });
   const page = await open(t, server.url);
-  await shows(page.locator(".count"), /2,006 tools/);
+  await shows(page.locator(".count"), /2,007 tools/);
   assert.equal(await page.locator("nav a").count(), 200);
   await control(page, "Search tools").pressSequentially("n1999");
   await shows(page.locator(".count"), /^1 of/);

@@ -1,6 +1,6 @@
 // A tool's inputs, as a form or as raw JSON.
 
-import { holds, isSame } from "./definition.js";
+import { hasSecret, holds, isSame } from "./definition.js";
 import { button, fill, h, messageOf, newId } from "./dom.js";
 import { Field, Unreadable } from "./field.js";
 import { compact, Numeral, parse, pretty } from "./json.js";
@@ -40,6 +40,8 @@ function unlessUnreadable(read) {
  * @type {(value: Json | undefined, from: Definition, to: Definition) => Json | undefined}
  */
 function carried(value, from, to) {
+  // It would be shown, and copied.
+  if (hasSecret(from) && !hasSecret(to)) return undefined;
   if (value === undefined || value === null || holds(to, value)) return value;
   // Digits that were typed before the type was known may have been meant as text.
   const isText = from.type === "any" && value instanceof Numeral && holds(to, value.text);
