@@ -67,6 +67,16 @@ test("it works under a prefix, with or without a slash", async (t) => {
   }
 });
 
+test("Ctrl+Enter runs a tool that was just opened, and from a field", async (t) => {
+  const page = await tool(t, "rows");
+  await hasFocus(page.locator("h1"));
+  await page.keyboard.press("Control+Enter");
+  await shows(result(page), /Row 2/);
+  await control(page, "Count").fill("5");
+  await page.keyboard.press("Control+Enter");
+  await shows(result(page), /Row 4/);
+});
+
 test("left out, null and empty are three things", async (t) => {
   const page = await tool(t, "scalars");
   assert.equal(await run(page), "{}");
@@ -94,6 +104,8 @@ test("each simple type has its control, and numbers keep their text", async (t) 
   await shows(result(page), /Some\(18446744073709551615\)/);
   await shows(page.locator("form"), /By tomorrow/);
   assert.equal(await control(page, "Password").getAttribute("type"), "password");
+  await control(page, "Ratio").fill(".5");
+  assert.match(await run(page), /"ratio":0\.5,/);
   await assertLabelled(page);
 });
 
@@ -168,6 +180,19 @@ test("maps nest to any depth, with variants, free keys and mixed items", async (
   assert.match(await description(control(page, "Stock 2")), /twice/);
 });
 
+test("a key in any script finds its violation, and one with a line break is kept", async (t) => {
+  const page = await tool(t, "structures");
+  await typeJson(page, '{"stock":{"कुल":-1,"a\\tb":-1}}');
+  await press(page, "Form");
+  await run(page);
+  assert.equal(await page.locator("[aria-invalid=true]").count(), 2);
+
+  const json = '{"stock":{"a\\nb":1}}';
+  await typeJson(page, json);
+  await press(page, "Form");
+  assert.equal(await run(page), json);
+});
+
 test("a copied command carries any text through the shell", async (t) => {
   const page = await tool(t, "scalars");
   await control(page, "Note").fill("'; echo $(echo x) `echo y`\n\\ \u202e");
@@ -198,6 +223,39 @@ test("a sensitive value is copied as a variable, at any depth and when misspelt"
     await control(page, "Inputs as JSON").fill(json);
     assert.doesNotMatch(await copied(page, "Copy command"), /hunter2/);
   }
+});
+
+test("a value is cleared, not shown, when a refiner stops calling it sensitive", async (t) => {
+  const page = await tool(t, "setting");
+  const becomes = (type) => page.locator(`.field:last-child [type=${type}]`).waitFor();
+  await control(page, "Name").fill("token");
+  await becomes("password");
+  await control(page, "Value").fill("hunter2");
+  assert.match(await copied(page, "Copy command"), /INPUT_VALUE/);
+  await control(page, "Name").fill("toke");
+  await becomes("text");
+  assert.doesNotMatch(await copied(page, "Copy command"), /hunter2/);
+});
+
+test("a look at another invoker loses no input, and shows no secret that it lacks", async (t) => {
+  const server = await serve("gallery", ["--no-auth", "--grant", "view_as_invoker"]);
+  const page = await open(t, `${server.url}#tool=scalars`);
+  const viewAs = async (invoker) => {
+    await control(page, "View as").selectOption(invoker);
+    await page.getByText(`As ${invoker} is told`).waitFor({ state: "attached" });
+  };
+  await control(page, "Name").fill("Ada");
+  await control(page, "Password").fill("hunter2");
+  await viewAs("mcp");
+  assert.match(await copied(page, "Copy command"), /'{"name":"Ada"}'/);
+  await control(page, "Name").fill("Grace");
+  await viewAs("explorer");
+  assert.equal(await run(page), '{"name":"Grace","password":"hunter2"}');
+
+  await typeJson(page, '{"name":"Ada",');
+  await viewAs("mcp");
+  await viewAs("explorer");
+  assert.equal(await control(page, "Inputs as JSON").inputValue(), '{"name":"Ada",');
 });
 
 test("a long call shows its progress, and cancelling ends it on the server", async (t) => {
@@ -258,7 +316,7 @@ test("a large result is shown piece by piece, with exact integers", async (t) =>
 test("2,000 tools are searched without laying them all out", async (t) => {
   const server = await serve("gallery", ["--no-auth"], { GALLERY_FILLERS: "2000" });
   const page = await open(t, server.url);
-  await shows(page.locator(".count"), /2,006 tools/);
+  await shows(page.locator(".count"), /2,007 tools/);
   assert.equal(await page.locator("nav a").count(), 200);
   await control(page, "Search tools").pressSequentially("n1999");
   await shows(page.locator(".count"), /^1 of/);

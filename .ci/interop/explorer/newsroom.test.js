@@ -178,6 +178,19 @@ test("choices that arrive late neither interrupt typing nor replace newer ones",
   assert.match(`${await options(page, "Field")}`, /^Choose…,menu,weight$/i);
 });
 
+test("a value from raw JSON outlasts a definition that arrives late", async (t) => {
+  const page = await signIn(t, "tool=set_field");
+  const json = '{"node":"1","field":"priority","value":"high"}';
+  const late = await holdBack(page, "describe", /priority/);
+  await press(page, "JSON");
+  await control(page, "Inputs as JSON").fill(json);
+  await press(page, "Form");
+  await late.asked;
+  await late.release();
+  await control(page, "Priority").waitFor();
+  assert.equal(await run(page), json);
+});
+
 test("a mixed input takes either form", async (t) => {
   const page = await signIn(t, "tool=assign_node");
   await control(page, "Node").fill("2");
@@ -260,6 +273,20 @@ test("the copied curl runs, and does not hold the key", async (t) => {
   assert.ok(!curl.includes(ADMIN));
   const answer = JSON.parse(output(curl, { TOOL_EXPLORER_SECRET: ADMIN }));
   assert.equal(answer.message, `Created "${title}".`);
+});
+
+test("nothing is copied until the live definition says what is sensitive", async (t) => {
+  const page = await signIn(t, "tool=set_field");
+  await page.route("**/explorer/describe", (it) => it.abort());
+  await control(page, "Node").fill("1");
+  await shows(page.locator("form"), /live definition is not available/);
+  const failed = page.waitForEvent("requestfailed");
+  await press(page, "Copy command");
+  await failed;
+  assert.equal(await page.locator(".command").innerText(), "");
+  await page.unrouteAll();
+  assert.match(await copied(page, "Copy command"), /set_field/);
+  assert.equal(await control(page, "Inputs as JSON").getAttribute("autocomplete"), "off");
 });
 
 test("the copied command line runs as the chosen invoker", async (t) => {

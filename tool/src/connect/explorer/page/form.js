@@ -1,6 +1,6 @@
 // A tool's inputs, as a form or as raw JSON.
 
-import { holds, isSame } from "./definition.js";
+import { hasSecret, holds, isSame } from "./definition.js";
 import { button, fill, h, messageOf, newId } from "./dom.js";
 import { Field, Unreadable } from "./field.js";
 import { compact, Numeral, parse, pretty } from "./json.js";
@@ -16,8 +16,15 @@ import { fieldsOf, valuesOf } from "./structures.js";
  */
 function steps(path) {
   const all = path.matchAll(/\[(\d+)\]|\["((?:[^"\\]|\\.)*)"\]|([^.[]+)/g);
-  return [...all].map(([, index, key, name]) => index ?? name ?? key.replace(/\\(.)/g, "$1"));
+  return [...all].map(([, index, key, name]) => index ?? name ?? unescaped(key));
 }
+
+/** @param {string} key As Rust quotes it, which also spells out the vowel signs of some scripts. */
+const unescaped = (key) =>
+  key.replace(/\\u\{(\w+)\}|\\(.)/g, (_, code, char) => {
+    if (code) return String.fromCodePoint(Number.parseInt(code, 16));
+    return char === "t" ? "\t" : char;
+  });
 
 /** @template T @param {() => T} read */
 function unlessUnreadable(read) {
@@ -33,6 +40,8 @@ function unlessUnreadable(read) {
  * @type {(value: Json | undefined, from: Definition, to: Definition) => Json | undefined}
  */
 function carried(value, from, to) {
+  // It would be shown, and copied.
+  if (hasSecret(from) && !hasSecret(to)) return undefined;
   if (value === undefined || value === null || holds(to, value)) return value;
   // Digits that were typed before the type was known may have been meant as text.
   const isText = from.type === "any" && value instanceof Numeral && holds(to, value.text);
@@ -49,11 +58,15 @@ export class Form {
   /** @type {Violation[]} Those of the last call, until an input is changed. */
   #violations = [];
   #isRaw = false;
+  /** Until an edit, the values belong together, and it is the definitions that are behind. */
+  #isEdited = false;
   #list = h("div", { class: "fields" });
   #problem = h("p", { class: "problem", id: newId(), role: "alert" });
   #raw = h("textarea", {
     class: "code raw",
     spellcheck: "false",
+    // It may hold a secret, which the browser should not keep with its history.
+    autocomplete: "off",
     "aria-label": "Inputs as JSON",
     "aria-describedby": this.#problem.id,
   });
@@ -67,6 +80,7 @@ export class Form {
     this.#definitions = definitions;
     const edited = () => {
       this.#violations = [];
+      this.#isEdited = true;
       changed();
     };
     this.#scope = { changed: edited, isSecret: false };
@@ -80,11 +94,12 @@ export class Form {
       if (document.querySelector(":active")) addEventListener("pointerup", apply, { once: true });
       else apply();
     });
-    this.set(new Map());
+    this.#set(new Map());
   }
 
   /** @param {Map<string, Json>} values */
-  set(values) {
+  #set(values) {
+    this.#isEdited = false;
     this.#fields = fieldsOf(this.#definitions, values, this.#scope);
     const nodes = [...this.#fields.values()].map((it) => it.node);
     fill(this.#list, ...nodes, !nodes.length && h("p", { class: "quiet" }, "It takes no inputs."));
@@ -96,12 +111,33 @@ export class Form {
     }
   }
 
+  /**
+   * Takes the inputs of the same tool under another invoker. One that only either has stays where
+   * it is: elsewhere it would be refused, and would not be known to be sensitive.
+   * @param {Form} other
+   */
+  adopt(other) {
+    const [own, theirs] = [this.peek(), other.peek()];
+    const values = new Map(own);
+    for (const name of [...own.keys(), ...theirs.keys()]) {
+      const [here, there] = [this, other].map((form) =>
+        form.#definitions.some((it) => it.name === name),
+      );
+      if (here !== there) continue;
+      const value = theirs.get(name);
+      if (value === undefined) values.delete(name);
+      else values.set(name, value);
+    }
+    // Otherwise what is half typed would be lost by a look at another invoker.
+    if (compact(values) !== compact(own)) this.#set(values);
+  }
+
   /** @param {boolean} isRaw */
   #switch(isRaw) {
     const values = isRaw === this.#isRaw ? undefined : this.read()?.values;
     if (!values) return;
     this.#isRaw = isRaw;
-    this.set(values);
+    this.#set(values);
   }
 
   #values() {
@@ -150,7 +186,7 @@ export class Form {
       const hasFocus = old.node.contains(document.activeElement);
       const value = read?.[0];
       if (!read || (hasFocus && value !== undefined)) continue;
-      const kept = carried(value, old.definition, definition);
+      const kept = this.#isEdited ? carried(value, old.definition, definition) : value;
       const field = new Field(definition, kept, this.#scope);
       this.#fields.set(definition.name, field);
       old.node.replaceWith(field.node);
