@@ -82,6 +82,10 @@ impl Typed<'_> {
             "required" | "optional" => {
                 Some("a value is required unless it is an `Option` or has a `default`".into())
             }
+            "choices" | "options" | "enum" => Some(
+                "for fixed choices use an enum as the type, and for live ones `refine = function`"
+                    .into(),
+            ),
             _ if self.family == Family::Output && options::is_among(name, OF_INPUTS) => {
                 Some(format!("`{name}` applies to inputs only; remove it"))
             }

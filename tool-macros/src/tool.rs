@@ -25,9 +25,14 @@ const OPTIONS: &[Example] = &[
 ];
 
 pub fn expand(options: TokenStream, function: &mut Function, errors: &mut Errors) -> TokenStream {
-    let hint = |name: &str| {
-        (name == "description")
-            .then(|| "write the description as a doc comment: `/// What this does.`".into())
+    let hint = |name: &str| match name {
+        "description" => {
+            Some("write the description as a doc comment: `/// What this does.`".into())
+        }
+        "name" => {
+            Some("write `id` for what callers name it by, or `label` for what people see".into())
+        }
+        _ => None,
     };
     let has_description = options::names(&options, "description");
     let options = options::parse(options, OPTIONS, &hint, errors);

@@ -46,6 +46,16 @@
 /// | `capability = ..` | Makes it part of a [`Capability`](crate::invoker::Capability), as `read_more` is: it exists for the invokers that have that, whatever [`only`](crate::Builder::only) says, and for no others. | all invokers have it |
 /// | `crate = path` | Where this crate is, if it was renamed. | `::tool` |
 ///
+/// ```
+/// use tool as tools;
+///
+/// /// Explains the tables in this server's results.
+/// #[tools::tool(crate = tools, operation = "explain", capability = tools::invoker::Capability::Reduction)]
+/// fn explain_tables() -> tools::Reply<()> {
+///     tools::Reply::new(()).message("The first line names the columns.")
+/// }
+/// ```
+///
 /// # Description
 ///
 /// The doc comment up to its first heading, so `# Examples` never reaches a model.
@@ -95,7 +105,7 @@ pub use tool_macros::tool;
 ///     }
 /// }
 ///
-/// #[subscriber(invoker = [AI_AGENTS, "batch"], tool = "stock:scrap", priority = 10, keeps_shape)]
+/// #[subscriber(invoker = [AI_AGENTS, "batch"], tool = "stock:scrap", priority = 10, keeps_shape, crate = tool)]
 /// async fn remind(event: &mut PostInvoke<'_>) -> tool::Result<()> {
 ///     event.add_hint("Tell the buyer.");
 ///     Ok(())
@@ -108,7 +118,7 @@ pub use tool_macros::tool;
 /// | `capability = ..` | Only invokers that have this [`Capability`](crate::invoker::Capability). | all those named |
 /// | `tool = ..` | A tool's id, or a list of ids. | every tool |
 /// | `priority = 10` | Higher runs first. Ties go by the function's path. | 0 |
-/// | `data_type = ".."` | Only values of this [type](crate::InputDefinition::data_type); for `PreInvoke` and `PostInvoke`, only calls that can have one. `entity` and `entity:node` cover their bundles. | every value |
+/// | `data_type = ".."` | Only values of this [type](crate::InputDefinition::data_type); for `PreInvoke` and `PostInvoke`, only calls that can have one, as any with a refiner can. `entity` and `entity:node` cover their bundles. | every value |
 /// | `invalid_only` | For `InputTransform`: only values that validation would refuse. | valid ones too |
 /// | `keeps_shape` | For `PostInvoke`: the outputs still fit their schema, which is checked. | no schema is promised |
 /// | `crate = path` | Where this crate is, if it was renamed. | `::tool` |
@@ -117,10 +127,18 @@ pub use tool_macros::subscriber;
 /// Makes a struct or an enum a tool's input.
 ///
 /// ```
-/// use tool::Input;
+/// use tool::{Input, Ref};
+/// # struct Customer;
+/// # impl tool::Entity for Customer {
+/// #     const TYPE: &'static str = "customer";
+/// #     fn id(&self) -> Option<String> { None }
+/// #     async fn load(_: &str, _: &tool::Context) -> tool::Result<Option<Self>> { Ok(None) }
+/// #     fn allows(&self, _: &tool::Caller, _: tool::Operation) -> bool { true }
+/// # }
 ///
 /// /// A newtype travels as what it holds.
 /// #[derive(Input)]
+/// #[input(crate = tool)]
 /// struct Sku(#[input(pattern = "^[A-Z][0-9]+$")] String);
 ///
 /// /// On the wire: "by_air", "sea".
@@ -147,6 +165,9 @@ pub use tool_macros::subscriber;
 ///     /// What is ordered.
 ///     #[input(rename = "skus", label = "Articles", min_items = 1, max_items = 50)]
 ///     articles: Vec<Sku>,
+///     /// Who orders it.
+///     #[input(access = "read", raw_ids)]
+///     customer: Ref<Customer>,
 ///     /// Who gets a receipt.
 ///     #[input(each(format = "email"))]
 ///     copies_to: Option<Vec<String>>,
@@ -169,7 +190,7 @@ pub use tool_macros::subscriber;
 ///
 /// | Option | Applies to | Means |
 /// |---|---|---|
-/// | `default = expr`, `default` | any | What stands in when it is left out. Text types take a `&str`, and a `Vec` an array. |
+/// | `default = expr`, `default` | any | What stands in when it is left out, evaluated each time, and published unless it changes. Text types take a `&str`, and a `Vec` an array. |
 /// | `examples = [..]` | any | Samples for models and forms. |
 /// | `rename = ".."`, `label = ".."` | any | Its name on the wire, and for people. |
 /// | `sensitive` | any | It shows in no error or log. |
@@ -236,6 +257,7 @@ pub use tool_macros::Input;
 ///
 /// ```
 /// #[derive(tool::Output)]
+/// #[output(crate = tool)]
 /// struct Shipment {
 ///     /// When it should arrive. Left out if it is `None`.
 ///     #[output(format = "date", examples = ["2030-01-31"])]
@@ -246,9 +268,9 @@ pub use tool_macros::Input;
 /// }
 /// ```
 ///
-/// It takes the [options of an input](derive@Input) as `#[output(..)]`, but for `locked`, `access`
-/// and `raw_ids`. A `sensitive` output is also kept from models. A value that breaks its
-/// constraints fails the call with an internal error.
+/// It takes the [options of an input](derive@Input) as `#[output(..)]`, but for `locked`, `access`,
+/// `raw_ids`, `refine` and `mixed`. A `sensitive` output is also kept from models. A value that breaks
+/// its constraints fails the call with an internal error.
 ///
 /// serde's `rename`, `rename_all`, `rename_all_fields`, `tag`, `skip`, `skip_serializing` and
 /// `skip_serializing_if` are honoured. Any other that would change what is written is a compile

@@ -12,7 +12,7 @@ fn repeat(
     #[input(default = 3)]
     text: String,
     /// How loudly.
-    #[input(default = 1)]
+    #[input(default = true)]
     volume: f64,
     /// With which words between.
     #[input(default = [true])]

@@ -21,4 +21,19 @@ fn watch(_: &tool::event::Finished<'_>) {}
 #[input(min_length = 1)]
 struct Name(String);
 
+/// Paints.
+#[tool(name = "paint_it")]
+fn paint(
+    /// In what.
+    #[input(choices = ["red", "blue"])]
+    colour: String,
+) {
+}
+
+#[derive(tool::Output)]
+#[output(mixed)]
+enum Answer {
+    Yes,
+}
+
 fn main() {}

@@ -15,8 +15,10 @@ use crate::{options, types};
 
 pub fn expand(item: &DeriveInput, family: Family) -> TokenStream {
     let mut errors = Errors::default();
-    let hint = |name: &str| {
-        field::is_value_option(name).then(|| format!("`{name}` goes on a field, not on the type"))
+    let hint = |name: &str| match name {
+        "mixed" => Some("`mixed` applies to inputs only; give each variant named fields".into()),
+        _ => field::is_value_option(name)
+            .then(|| format!("`{name}` goes on a field, not on the type")),
     };
     let tokens = options::of_attributes(&item.attrs, family.attribute(), &mut errors);
     let known: &[_] =

@@ -79,6 +79,11 @@ pub(crate) fn shorten(text: &str) -> String {
     }
 }
 
+/// As a JSON string. `Debug` would spell out the vowel signs and accents of many scripts.
+pub(crate) fn quote(text: &str) -> String {
+    serde_json::Value::from(text).to_string()
+}
+
 /// Spells out the characters that a terminal would obey, but for line feeds and tabs.
 pub(crate) fn printable(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());

@@ -93,6 +93,7 @@ impl Builder {
     }
 
     /// Keeps only the tools that pass. The others are neither listed nor called, and need no state.
+    /// An [alias](Self::alias) is tested as a tool of its own.
     pub fn only(mut self, keep: impl Fn(&ToolDefinition) -> bool + Send + Sync + 'static) -> Self {
         self.filters.push(Arc::new(keep));
         self

@@ -21,7 +21,7 @@ pub struct Call {
     pub(super) json: Vec<u8>,
     pub(super) inputs: Vec<(String, Value)>,
     pub(super) confirmed: bool,
-    pub(super) raw_ids: bool,
+    pub(super) by_person: bool,
 }
 
 impl Call {
@@ -33,7 +33,7 @@ impl Call {
             json: Vec::new(),
             inputs: Vec::new(),
             confirmed: false,
-            raw_ids: false,
+            by_person: false,
             registry,
         }
     }
@@ -70,9 +70,10 @@ impl Call {
         self
     }
 
-    /// Accepts entity ids even from an invoker that uses handles, because a person typed them.
-    pub fn raw_ids(mut self) -> Self {
-        self.raw_ids = true;
+    /// Says that a person makes the call, whichever invoker they act as. So entity ids are accepted,
+    /// and a destructive tool must be [confirmed](Self::confirmed).
+    pub fn by_person(mut self) -> Self {
+        self.by_person = true;
         self
     }
 

@@ -58,7 +58,8 @@ pub(super) async fn load(
 ) -> Result<()> {
     let cx = &call.cx;
     let sources: Vec<_> = slots.iter().map(|slot| (slot, source(document, slot))).collect();
-    let uses_handles = cx.invoker().is_some_and(|it| it.has(Capability::Handles)) && !call.raw_ids;
+    let uses_handles =
+        cx.invoker().is_some_and(|it| it.has(Capability::Handles)) && !call.by_person;
     let suppliers = LazyLock::new(|| call.registry.suppliers(call.view(), cx.caller()));
     if uses_handles {
         let guessed = sources.iter().filter(|(slot, source)| {

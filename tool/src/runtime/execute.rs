@@ -16,12 +16,12 @@ use super::event::{Finished, Scope};
 use super::intake::Intake;
 use super::plan::Plan;
 use super::subscriber::{AnyEvent, EventKind};
-use super::{Call, Outcome, entities};
+use super::{Call, Outcome, entities, question};
 use crate::context::invoker::{Capability, Invoker};
 use crate::context::{CallError, Error, ErrorKind, Result};
-use crate::definition::{ToolData, ToolDefinition, text};
+use crate::definition::{ToolData, ToolDefinition};
 use crate::value::document::ROOT;
-use crate::value::{Document, Invalid, Reader, Value};
+use crate::value::{Document, Invalid, Reader};
 
 /// How far a call has come.
 const PREPARING: u8 = 0;
@@ -147,9 +147,10 @@ impl Sequence<'_> {
         if self.plan.unrefined.is_some() {
             Box::pin(intake.refine(inputs)).await?;
         }
-        let must_ask = cx.invoker().is_some_and(|invoker| invoker.has(Capability::Confirmation));
+        let must_ask = self.call.by_person
+            || cx.invoker().is_some_and(|invoker| invoker.has(Capability::Confirmation));
         if definition.is_destructive() && must_ask && !self.call.confirmed {
-            return Err(unconfirmed(definition, inputs));
+            return Err(Error::unconfirmed(definition, &question::inputs(definition, inputs)));
         }
         self.go_on()?;
 
@@ -220,30 +221,4 @@ fn unreadable(tool: &ToolDefinition, inputs: &Document, invalid: Invalid) -> Err
     }
     let complaint = if trace.is_secret { "expected a valid value" } else { &complaint };
     Error::invalid(inputs.path(trace.shown), complaint)
-}
-
-fn unconfirmed(tool: &ToolDefinition, inputs: &Document) -> Error {
-    fn show(value: &Value) -> String {
-        match value {
-            Value::Entity(entity) => match entity.label() {
-                Some(label) => format!("{:?} ({entity:?})", text::shorten(&label)),
-                None => format!("{entity:?}"),
-            },
-            Value::List(items) => {
-                format!("[{}]", items.iter().map(show).collect::<Vec<_>>().join(", "))
-            }
-            Value::Map(entries) => {
-                let entries =
-                    entries.iter().map(|(key, value)| format!("{key:?}: {}", show(value)));
-                format!("{{{}}}", entries.collect::<Vec<_>>().join(", "))
-            }
-            other => other.to_string(),
-        }
-    }
-    let masked = inputs.masked(ROOT, &tool.0.inputs);
-    let line = |(name, value): &(String, Value)| format!("\n  {name}: {}", show(value));
-    Error::unconfirmed(
-        tool,
-        &masked.as_map().unwrap_or_default().iter().map(line).collect::<String>(),
-    )
 }

@@ -15,6 +15,7 @@ mod normalize;
 mod outcome;
 mod per_value;
 mod plan;
+mod question;
 pub(crate) mod refine;
 pub(crate) mod registry;
 pub(crate) mod subscriber;

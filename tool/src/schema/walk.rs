@@ -2,6 +2,7 @@ use std::ptr;
 
 use super::Dialect;
 use crate::definition::field::{Field, Kind};
+use crate::definition::text::quote;
 use crate::definition::{Format, Number};
 use crate::value::Value;
 
@@ -119,8 +120,9 @@ impl<'d> Walk<'d> {
 fn notes(field: &Field) -> Vec<String> {
     let choices = field.constraints.choices.iter().flatten();
     let described = choices.filter(|choice| !choice.description.is_empty());
-    let mut notes: Vec<_> =
-        described.map(|choice| format!("{:?}: {}", choice.value, choice.description)).collect();
+    let mut notes: Vec<_> = described
+        .map(|choice| format!("{}: {}", quote(&choice.value), choice.description))
+        .collect();
     if let Kind::Entity(entity) = &field.kind {
         notes.push(format!("{} id", entity.noun()));
     }

@@ -164,7 +164,7 @@ impl Document {
             }
             Token::Text(_) if secret => "a string (not shown)",
             _ if secret => "another value (not shown)",
-            Token::Text(span) => return format!("{:?}", text::shorten(self.str(span))),
+            Token::Text(span) => return text::quote(&text::shorten(self.str(span))),
             Token::Float(float) => return format!("{float:?}"),
             _ => return self.json(id),
         };
@@ -254,7 +254,7 @@ fn form_in_words(form: &Field) -> String {
 
 pub(super) fn one_of<'a>(names: impl Iterator<Item = &'a str>) -> String {
     const LISTED: usize = 50;
-    let names: Vec<_> = names.map(|name| format!("{name:?}")).collect();
+    let names: Vec<_> = names.map(text::quote).collect();
     match names.len() {
         0 => "one of its choices, of which there are none".to_owned(),
         1 => names.concat(),

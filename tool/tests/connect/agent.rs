@@ -171,7 +171,7 @@ async fn every_schema_is_valid_and_a_result_fits_its_own() {
     let sent = json!({"count": 2, "sizes": ["small"], "clearable": null, "day": "2027-01-03", "slots": [{"article": "7"}]});
     for invoker in runtime.invokers() {
         let told = runtime.describe("demo:form", invoker.id(), &ada()).await.unwrap();
-        let call = runtime.call_as("demo:form", invoker.id()).raw_ids().json(sent.to_string());
+        let call = runtime.call_as("demo:form", invoker.id()).by_person().json(sent.to_string());
         let given = call.execute().await.unwrap().outputs().to_json();
         jsonschema::validate(&told.input_schema().to_json(), &sent).unwrap();
         jsonschema::validate(&told.output_schema().unwrap().to_json(), &given).unwrap();

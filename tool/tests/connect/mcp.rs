@@ -277,3 +277,13 @@ async fn the_list_follows_a_swap() {
         assert_eq!(named(&list(&site, "mcp-a", MODERN).await, "erase")["description"], words);
     }
 }
+
+#[tokio::test]
+async fn instructions_reach_clients_of_both_eras() {
+    let site = start(runtime(), Mcp::new().instructions("Say \"please\".")).await;
+    for (version, method) in [(MODERN, "server/discover"), ("2025-11-25", "initialize")] {
+        let request =
+            request_as(&site, "mcp-a", version, method, json!({"protocolVersion": version}));
+        assert_eq!(send(request).await.1["result"]["instructions"], "Say \"please\".");
+    }
+}

@@ -6,7 +6,7 @@ use serde_json::{Value as Json, json};
 use tool::invoker::{CLI, MCP};
 use tool::{Builder, Caller, InputDefinition, OutputDefinition, Ref, Runtime, Value};
 
-use crate::fixture::{Folder, LOCKED, SECRET, User, echo, give};
+use crate::fixture::{Figure, Folder, LOCKED, SECRET, User, echo, give};
 
 fn of<T: tool::Input>(name: &str) -> InputDefinition {
     InputDefinition::new::<T>(name, "A value.")
@@ -117,4 +117,27 @@ async fn an_entity_in_a_free_output_does_not_reach_a_model_as_its_id() {
     let result = runtime.call_as("give", MCP).execute().await;
     let sent = tool::mcp::call_result(&result);
     assert!(!sent.contains("id-7"), "{sent}");
+}
+
+#[tokio::test]
+async fn an_error_quotes_any_script_as_it_was_sent() {
+    let runtime =
+        Runtime::builder().tool(echo([of::<BTreeMap<String, u8>>("value")])).build().unwrap();
+    let error = received(&runtime, json!({"कुल": "Cafe\u{301}"})).await.unwrap_err();
+    assert_eq!(error, "invalid input: value[\"कुल\"]: expected an integer, got \"Cafe\u{301}\"");
+}
+
+#[tokio::test]
+async fn a_variants_name_alone_is_repaired() {
+    let runtime = Runtime::builder().tool(echo([of::<Figure>("value")])).build().unwrap();
+    assert_eq!(received(&runtime, json!("Dot")).await.unwrap(), r#"{"value":{"type":"dot"}}"#);
+}
+
+#[tokio::test]
+async fn a_person_is_asked_whichever_invoker_they_act_as() {
+    let runtime = Runtime::builder().tool(echo([of::<u8>("value")]).destructive()).build().unwrap();
+    let call = runtime.call_as("echo", tool::invoker::ORCHESTRATION).input("value", 7);
+    call.clone().execute().await.unwrap();
+    let error = call.by_person().execute().await.unwrap_err();
+    assert!(error.question().unwrap().ends_with("value: 7"));
 }

@@ -159,7 +159,7 @@ impl Comparison {
                 for (value, old, new) in pair(old, new, "value") {
                     if old.is_none() || new.is_none() {
                         self.came_or_went(
-                            &format!("{place}: choice {value:?}"),
+                            &format!("{place}: choice {}", Value::from(value)),
                             new.is_some(),
                             false,
                         );

@@ -56,7 +56,7 @@ pub(super) async fn run(host: &Host<'_>) -> Result<(), Failure> {
 }
 
 async fn prepare(host: &Host<'_>, id: &str) -> Result<Call, Failure> {
-    let mut call = host.runtime.call_as(id, host.invoker()).caller(host.caller.clone()).raw_ids();
+    let mut call = host.runtime.call_as(id, host.invoker()).caller(host.caller.clone()).by_person();
     if let Some(input) = host.value("input") {
         let path = input.strip_prefix('@').or((input == "-").then_some(input));
         call = call.json(path.map_or_else(|| Ok(input.to_owned()), console::read)?);
@@ -82,7 +82,10 @@ fn pairs<'a>(
     let mut inputs = Vec::<(&str, Value)>::new();
     for pair in host.values("NAME=VALUE") {
         let (name, text) = pair.split_once('=').ok_or_else(|| {
-            Failure::Usage(format!("{pair:?} is not NAME=VALUE; quote a value that has spaces"))
+            Failure::Usage(format!(
+                "{} is not NAME=VALUE; quote a value that has spaces",
+                Value::from(pair)
+            ))
         })?;
         let input = tool.and_then(|tool| tool.input(name));
         let value = input.map_or_else(|| text.into(), |input| typed(&input, text));
@@ -155,4 +158,17 @@ fn for_people(host: &Host<'_>, outcome: &Outcome) -> String {
         None => format!("Attached: {media}; --json gives the data"),
     });
     lines.chain(media).chain(outcome.hints().iter().cloned()).collect::<Vec<_>>().join("\n")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn what_no_form_of_a_mixed_input_could_take_stays_text() {
+        let forms = [InputDefinition::new::<u8>("a", ""), InputDefinition::new::<String>("b", "")];
+        let who = InputDefinition::mixed("who", "Who.", forms);
+        let read = ["7", "1.10", "true"].map(|text| typed(&who, text));
+        assert_eq!(read, [7.into(), "1.10".into(), "true".into()]);
+    }
 }

@@ -2,10 +2,9 @@
 
 use std::time::Instant;
 
-use axum::body::to_bytes;
 use axum::extract::{Request, State};
 use axum::http::StatusCode;
-use axum::response::{IntoResponse, Response};
+use axum::response::Response;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 use tokio::sync::mpsc;
@@ -15,7 +14,7 @@ use crate::connect::http::{Refusal, json, stream};
 use crate::connect::progress::{self, Report};
 use crate::connect::{envelope, report, unless};
 use crate::invoker::{CLI, Capability, EXPLORER, ORCHESTRATION};
-use crate::{Call, CallError, Caller, Error, Invoker, Outcome, ToolDefinition, Value};
+use crate::{Call, CallError, Caller, Invoker, Outcome, ToolDefinition, Value};
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -49,8 +48,7 @@ impl Asked {
         let call = explorer.server.runtime().call_as(&self.tool, self.invoker());
         let call =
             call.caller(self.caller.clone()).json(self.inputs.as_deref().map_or("", RawValue::get));
-        // A person types these, whoever they act as.
-        if self.confirmed { call.raw_ids().confirmed() } else { call.raw_ids() }
+        if self.confirmed { call.by_person().confirmed() } else { call.by_person() }
     }
 }
 
@@ -110,13 +108,7 @@ async fn finish<F: Future>(
 ) -> String {
     let (call, started) = (asked.call(explorer), Instant::now());
     let invoker = call.context().invoker().cloned();
-    let would_ask = invoker.as_ref().is_none_or(|invoker| invoker.has(Capability::Confirmation));
-    let risky = call.tool().filter(|tool| tool.is_destructive() && asked.caller.may_use(tool));
-    // The person is asked even where the invoker that they act as would not be.
-    let result = match risky.filter(|_| !would_ask && !asked.confirmed) {
-        Some(tool) => Err(Error::unconfirmed(tool, "").into()),
-        None => progress::run(explorer.server.runner(), call, report).await,
-    };
+    let result = progress::run(explorer.server.runner(), call, report).await;
     let milliseconds = started.elapsed().as_micros() as f64 / 1000.0;
     let ending = match &result {
         Ok(outcome) => report::success(outcome),
@@ -125,16 +117,13 @@ async fn finish<F: Future>(
             [("question", error.question().into())],
         ),
     };
-    let received = match invoker.filter(|it| it.id() != EXPLORER) {
-        Some(invoker) => Some(received(&invoker, result).await),
-        None => None,
-    };
+    let received = invoker.filter(|it| it.id() != EXPLORER).map(|it| received(&it, result));
     report::extended(ending, [("received", received.into()), ("milliseconds", milliseconds.into())])
         .to_string()
 }
 
 /// What the invoker's own connector would hand on.
-async fn received(invoker: &Invoker, result: Result<Outcome, CallError>) -> String {
+fn received(invoker: &Invoker, result: Result<Outcome, CallError>) -> String {
     match (result, invoker.id(), invoker.has(Capability::Reduction)) {
         #[cfg(feature = "mcp")]
         (result, crate::invoker::MCP, false) => crate::mcp::call_result(&result),
@@ -142,10 +131,7 @@ async fn received(invoker: &Invoker, result: Result<Outcome, CallError>) -> Stri
         (Ok(outcome), CLI, _) => report::success(&outcome).to_string(),
         (Ok(outcome), ..) => report::for_platforms(&outcome),
         (Err(error), CLI, _) => report::failure(&error, error.to_string()).to_string(),
-        (Err(error), ORCHESTRATION, _) => {
-            let body = to_bytes(Refusal::from(error).into_response().into_body(), usize::MAX);
-            String::from_utf8_lossy(&body.await.unwrap_or_default()).into_owned()
-        }
+        (Err(error), ORCHESTRATION, _) => Refusal::from(error).body(),
         (Err(error), ..) => error.to_string(),
     }
 }

@@ -18,6 +18,12 @@ impl Refusal {
         Self { status, message: message.into(), violations: None, header: None }
     }
 
+    pub(in crate::connect) fn body(&self) -> String {
+        let violations = self.violations.clone().map(|violations| ("violations", violations));
+        Value::map([("error", Value::from(&self.message))].into_iter().chain(violations))
+            .to_string()
+    }
+
     pub(super) fn header(self, name: HeaderName, value: HeaderValue) -> Self {
         Self { header: Some(Box::new((name, value))), ..self }
     }
@@ -56,9 +62,7 @@ impl From<CallError> for Refusal {
 
 impl IntoResponse for Refusal {
     fn into_response(self) -> Response {
-        let violations = self.violations.map(|violations| ("violations", violations));
-        let body = Value::map([("error", self.message.into())].into_iter().chain(violations));
-        let mut response = super::json(self.status, body.to_string());
+        let mut response = super::json(self.status, self.body());
         response.headers_mut().extend(self.header.map(|header| *header));
         response
     }

@@ -15,16 +15,9 @@ import { fieldsOf, valuesOf } from "./structures.js";
  * @param {string} path
  */
 function steps(path) {
-  const all = path.matchAll(/\[(\d+)\]|\["((?:[^"\\]|\\.)*)"\]|([^.[]+)/g);
-  return [...all].map(([, index, key, name]) => index ?? name ?? unescaped(key));
+  const all = path.matchAll(/\[(\d+)\]|\[("(?:[^"\\]|\\.)*")\]|([^.[]+)/g);
+  return [...all].map(([, index, key, name]) => index ?? name ?? String(JSON.parse(key)));
 }
-
-/** @param {string} key As Rust quotes it, which also spells out the vowel signs of some scripts. */
-const unescaped = (key) =>
-  key.replace(/\\u\{(\w+)\}|\\(.)/g, (_, code, char) => {
-    if (code) return String.fromCodePoint(Number.parseInt(code, 16));
-    return char === "t" ? "\t" : char;
-  });
 
 /** @template T @param {() => T} read */
 function unlessUnreadable(read) {
