@@ -17,6 +17,10 @@ use tool::mcp::Mcp;
 use tool::orchestration::Orchestration;
 use tool::{Caller, Runtime};
 
+/// Reports each benchmark's peak memory as `max alloc`.
+#[global_allocator]
+static ALLOCATOR: divan::AllocProfiler = divan::AllocProfiler::system();
+
 const SIZES: [usize; 2] = [1000, 10_000];
 const TOOLS: [usize; 2] = [200, 2000];
 
