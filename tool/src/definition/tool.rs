@@ -65,6 +65,7 @@ pub(crate) struct ToolData {
     pub is_async: bool,
     pub location: &'static Location<'static>,
     /// Whether it is a `#[tool]` function, and so the only tool at its location with its id.
+    #[cfg_attr(not(feature = "orchestration"), expect(dead_code))]
     pub is_annotated: bool,
     /// A record of the inputs, locked ones too.
     pub inputs: Arc<Field>,
