@@ -213,8 +213,5 @@ async fn main() -> tool::Result<ExitCode> {
     let builder = Runtime::builder().state(Running::default());
     let builder = builder.lock_for("mcp", "scalars", "password", "locked");
     let runtime = (0..count).map(filler).fold(builder, tool::Builder::tool).build()?;
-    #[cfg(feature = "cli")]
-    return Ok(tool::cli::main(runtime).await);
-    #[cfg(not(feature = "cli"))]
-    Err(tool::Error::failed(format!("serving {runtime:?} needs the feature `full`")))
+    Ok(tool::cli::main(runtime).await)
 }

@@ -43,9 +43,12 @@ async fn a_draft_is_edited_and_saved_and_deleted_only_if_the_person_agrees() {
         let mut agent = Command::new(env!("CARGO_BIN_EXE_agent"));
         agent.env_clear().env("OPENAI_BASE_URL", &url).env("OPENAI_MODEL", "scripted");
         agent.env("NEWSROOM_DB", folder.path().join("test.db")).arg("Write about the ferry.");
-        let mut child = agent.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        agent.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let mut child = agent.spawn().unwrap();
         writeln!(child.stdin.take().unwrap(), "{answer}").unwrap();
-        let said = String::from_utf8(child.wait_with_output().unwrap().stdout).unwrap();
+        let output = child.wait_with_output().unwrap();
+        let [said, asked] = [output.stdout, output.stderr].map(|it| String::from_utf8(it).unwrap());
+        assert!(asked.contains(r#"node: "Ferry""#), "{asked}");
         assert!(
             said.contains(r#""title":"Ferry""#) && said.contains(r#""body":"It sails.""#),
             "{said}"

@@ -1,7 +1,7 @@
 //! Runs the normalize events over a tool's definitions.
 
 use std::collections::{HashMap, HashSet};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use super::event::{InputNormalize, OutputNormalize, Scope};
 use super::execute::guarded;
@@ -36,8 +36,8 @@ fn address<T>(shared: &Arc<T>) -> usize {
 
 pub(super) async fn tell(plan: &Plan, tool: &ToolDefinition, cx: &Context) -> Result<Told> {
     let scope = Scope { tool, cx };
-    let mut on_inputs = Normalizer::new(scope, plan.on(EventKind::InputNormalize));
-    let mut on_outputs = Normalizer::new(scope, plan.on(EventKind::OutputNormalize));
+    let mut on_inputs = Normalizer::new(scope, plan, EventKind::InputNormalize);
+    let mut on_outputs = Normalizer::new(scope, plan, EventKind::OutputNormalize);
     let data = ToolData {
         inputs: without_hidden_dependencies(guarded(on_inputs.root(&tool.0.inputs)).await?),
         outputs: guarded(on_outputs.root(&tool.0.outputs)).await?,
@@ -67,21 +67,36 @@ fn without_hidden_dependencies(inputs: Arc<Field>) -> Arc<Field> {
     Arc::new(Field::record(retold.collect()))
 }
 
+/// What the types that contain themselves became, by address, with the fields removed within each.
+/// Such a record is never freed, so it must not be made anew for each live definition.
+#[derive(Default)]
+pub(super) struct Cycles(Mutex<HashMap<usize, Cycle>>);
+
+type Cycle = (Arc<Record>, Vec<usize>);
+
+impl Cycles {
+    fn lock(&self) -> MutexGuard<'_, HashMap<usize, Cycle>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
 struct Normalizer<'a> {
     scope: Scope<'a>,
     subscribers: &'a [Subscriber],
     /// Each record is normalized once, which also ends recursion. The original is kept so that
     /// no other record takes its address.
     records: HashMap<usize, (Arc<Record>, Arc<Record>)>,
+    cycles: &'a Cycles,
     removed: HashSet<usize>,
     changed: bool,
 }
 
 impl<'a> Normalizer<'a> {
-    fn new(scope: Scope<'a>, subscribers: &'a [Subscriber]) -> Self {
+    fn new(scope: Scope<'a>, plan: &'a Plan, event: EventKind) -> Self {
         Self {
             scope,
-            subscribers,
+            subscribers: plan.on(event),
+            cycles: &plan.cycles,
             records: HashMap::new(),
             removed: HashSet::new(),
             changed: false,
@@ -93,7 +108,19 @@ impl<'a> Normalizer<'a> {
         if !self.subscribers.is_empty() {
             told = self.within(root).await?.filter(|_| self.changed);
         }
+        self.keep_cycles();
         Ok(told.unwrap_or_else(|| Arc::clone(root)))
+    }
+
+    fn keep_cycles(&self) {
+        for (own, told) in self.records.values().filter(|(own, _)| own.contains_itself()) {
+            let mut within = Vec::new();
+            for field in own.fields() {
+                field.walk(&mut |field, _| within.push(std::ptr::from_ref(field).addr()));
+            }
+            within.retain(|field| self.removed.contains(field));
+            self.cycles.lock().insert(address(own), (Arc::clone(told), within));
+        }
     }
 
     /// What `field` becomes, parent first; `None` if it is removed.
@@ -164,6 +191,11 @@ impl<'a> Normalizer<'a> {
 
     async fn record(&mut self, own: &Arc<Record>, is_tagged: bool) -> Result<Arc<Record>> {
         if let Some((_, told)) = self.records.get(&address(own)) {
+            return Ok(Arc::clone(told));
+        }
+        if let Some((told, removed)) = self.cycles.lock().get(&address(own)) {
+            self.changed = true;
+            self.removed.extend(removed);
             return Ok(Arc::clone(told));
         }
         let (fields, build) = (OnceLock::new(), Box::new(Vec::new));

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::normalize::{self, Told};
+use super::normalize::{self, Cycles, Told};
 use super::refine;
 use super::registry::Body;
 use super::subscriber::{EventKind, Subscriber};
@@ -36,6 +36,7 @@ pub(super) struct Plan {
     /// If any input has a refiner: the inputs, with those taking anything for now.
     pub unrefined: Option<Arc<Field>>,
     pub told: OnceLock<Told>,
+    pub cycles: Cycles,
 }
 
 impl Tool {
@@ -53,7 +54,8 @@ impl Tool {
 impl Plan {
     pub fn new(all: &[Subscriber], tool: &ToolDefinition, invoker: Option<&Invoker>) -> Self {
         let unrefined = refine::unrefined(&tool.0.inputs);
-        let mut plan = Self { subscribers: Default::default(), unrefined, told: OnceLock::new() };
+        let (subscribers, told, cycles) = Default::default();
+        let mut plan = Self { subscribers, unrefined, told, cycles };
         for subscriber in all.iter().filter(|subscriber| subscriber.applies(tool, invoker)) {
             plan.subscribers[subscriber.0.event as usize].push(*subscriber);
         }

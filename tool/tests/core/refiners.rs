@@ -175,7 +175,7 @@ async fn a_locked_value_that_no_longer_fits_is_not_named() {
 async fn a_locked_dependency_narrows_the_catalog_and_is_not_named() {
     let builder = builder().lock("refiners:book", "room", "office of ada");
     let runtime = builder.lock("refiners:book", "guest", "7").build().unwrap();
-    for invoker in [None, Some("mcp")] {
+    for invoker in [None, Some("cli")] {
         let told = runtime.describe("refiners:book", invoker, &Caller::new("ada")).await.unwrap();
         assert_eq!(told.input_schema()["properties"]["seats"]["maximum"].as_u64(), Some(3));
         assert_eq!(told.input("seats").unwrap().depends_on(), Some(&[][..]));
