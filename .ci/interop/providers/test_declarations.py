@@ -68,7 +68,7 @@ def test_strict_tools_are_closed_and_the_others_are_those_documented(provider: s
     else:
         free_form = {"echo", "set_field", "total"}
         # Anthropic takes no recursive type, and only 20 strict tools in a request.
-        beyond = {"area", "tag_nodes"} if provider == "anthropic" else set()
+        beyond = {"area", "statistics", "tag_nodes"} if provider == "anthropic" else set()
         assert others == free_form | beyond
     for node in objects([schema(tool) for tool in strict]):
         assert node["additionalProperties"] is False
