@@ -19,6 +19,7 @@ import {
   serve,
   shell,
   shows,
+  typeJson,
 } from "./harness.js";
 
 cleanUpAfterwards();
@@ -26,11 +27,6 @@ cleanUpAfterwards();
 const { url } = await serve("gallery", ["--no-auth"]);
 const tool = (t, id) => open(t, `${url}#tool=${id}`);
 const result = (page) => page.locator(".result");
-
-async function typeJson(page, json) {
-  await page.locator("form").getByRole("button", { name: "JSON" }).click();
-  await control(page, "Inputs as JSON").fill(json);
-}
 
 test("the printed link signs in once, and leaves the address and the history", async (t) => {
   const server = await serve("gallery");

@@ -118,6 +118,11 @@ export const shows = (locator, pattern) =>
 export const hasFocus = (locator) =>
   eventually(async () => assert.ok(await locator.evaluate((it) => it.matches(":focus"))));
 
+export async function typeJson(page, json) {
+  await page.locator("form").getByRole("button", { name: "JSON" }).click();
+  await control(page, "Inputs as JSON").fill(json);
+}
+
 /** Runs the tool, and gives the text of the inputs that were sent. */
 export async function run(page) {
   const sent = page.waitForRequest("**/explorer/run");

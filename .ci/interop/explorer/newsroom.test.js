@@ -17,6 +17,7 @@ import {
   run,
   serve,
   shows,
+  typeJson,
 } from "./harness.js";
 
 cleanUpAfterwards();
@@ -182,8 +183,7 @@ test("a value from raw JSON outlasts a definition that arrives late", async (t) 
   const page = await signIn(t, "tool=set_field");
   const json = '{"node":"1","field":"priority","value":"high"}';
   const late = await holdBack(page, "describe", /priority/);
-  await press(page, "JSON");
-  await control(page, "Inputs as JSON").fill(json);
+  await typeJson(page, json);
   await press(page, "Form");
   await late.asked;
   await late.release();

@@ -84,6 +84,11 @@ pub(crate) fn quote(text: &str) -> String {
     serde_json::Value::from(text).to_string()
 }
 
+/// A caller's text, as a message quotes it.
+pub(crate) fn excerpt(text: &str) -> String {
+    quote(&shorten(text))
+}
+
 /// Spells out the characters that a terminal would obey, but for line feeds and tabs.
 pub(crate) fn printable(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());

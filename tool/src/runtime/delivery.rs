@@ -24,8 +24,8 @@ impl Delivery<'_> {
     /// Checks the outputs by the tool's own definitions.
     pub fn check(&self, returned: Returned, is_struct: bool) -> Result<Outcome> {
         let mut outcome = Outcome::new(self.scope.tool, returned);
-        outcome.0.expects_outputs = !self.told.definition.0.outputs.fields().is_empty();
-        let outputs = &mut outcome.0.outputs;
+        outcome.results.expects_outputs = !self.told.definition.0.outputs.fields().is_empty();
+        let outputs = &mut outcome.results.outputs;
         if is_struct {
             outputs.hoist();
         }
@@ -59,7 +59,7 @@ impl Delivery<'_> {
     /// Redacts, runs the subscribers, and checks what they leave.
     pub async fn transform(&self, outcome: &mut Outcome) -> Result<()> {
         let Self { scope, plan, told } = *self;
-        let outputs = &mut outcome.0.outputs;
+        let outputs = &mut outcome.results.outputs;
         if told.hides_outputs() {
             per_value::redact(outputs, ROOT, &scope.tool.0.outputs, told);
         }
@@ -77,9 +77,9 @@ impl Delivery<'_> {
             subscriber.notify(AnyEvent::PostInvoke(&mut event)).await?;
         }
         unchecked |= event.changed();
-        self.require_saved(&outcome.0.outputs)?;
+        self.require_saved(&outcome.results.outputs)?;
         if unchecked && promises {
-            conform(&mut outcome.0.outputs, promised, "what the invoker is told")?;
+            conform(&mut outcome.results.outputs, promised, "what the invoker is told")?;
         }
         Ok(())
     }

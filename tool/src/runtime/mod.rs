@@ -136,7 +136,8 @@ impl Runtime {
     }
 
     /// The tools that `caller` may use, sorted by id, as `invoker` is told them. An input whose
-    /// refiner depends on none but locked ones shows this caller's live choices, if there are at most 100.
+    /// refiner depends on none but locked ones shows this caller's live choices, if there are at
+    /// most 100.
     ///
     /// # Errors
     ///
@@ -212,8 +213,8 @@ impl Registry {
         let mut ids = self.invokers.iter().map(|known| known.as_ref().map(Invoker::id));
         let view = ids.clone().position(|id| id == invoker).ok_or_else(|| {
             let known: Vec<_> = ids.by_ref().flatten().collect();
-            let id = text::shorten(invoker.unwrap_or_default());
-            Error::denied(format!("no invoker {id:?} was declared, only {}", known.join(", ")))
+            let id = text::excerpt(invoker.unwrap_or_default());
+            Error::denied(format!("no invoker {id} was declared, only {}", known.join(", ")))
         })?;
         let needs_store =
             |it: &&Invoker| it.has(Capability::Handles) || it.has(Capability::Reduction);
@@ -246,7 +247,7 @@ impl Registry {
         };
         let nearest =
             text::suggestion(name, self.usable(view, caller).map(|t| spell(&t.definition)));
-        Error::new(ErrorKind::UnknownTool, format!("no tool {:?}{nearest}", text::shorten(name)))
+        Error::new(ErrorKind::UnknownTool, format!("no tool {}{nearest}", text::excerpt(name)))
     }
 
     fn plan<'a>(&self, tool: &'a Tool, view: usize) -> &'a Plan {

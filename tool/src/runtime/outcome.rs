@@ -6,76 +6,81 @@ use crate::value::reply::{Results, Returned};
 use crate::value::{Entity, Media, Ref, Value};
 
 /// What a successful call gives, after the subscribers have had their say.
-pub struct Outcome(pub(super) Box<Results>, ToolDefinition);
+pub struct Outcome {
+    pub(super) results: Box<Results>,
+    tool: ToolDefinition,
+}
 
 impl Outcome {
     pub(super) fn new(tool: &ToolDefinition, returned: Returned) -> Self {
-        Self(returned.0, tool.clone())
+        Self { results: returned.0, tool: tool.clone() }
     }
 
     /// The tool's own definition.
     pub fn tool(&self) -> &ToolDefinition {
-        &self.1
+        &self.tool
     }
 
     /// The tool's message, or "LABEL succeeded.".
     pub fn message(&self) -> &str {
-        let default =
-            || self.0.default_message.get_or_init(|| format!("{} succeeded.", self.1.label()));
-        self.0.message.as_ref().unwrap_or_else(default)
+        let default = || {
+            self.results.default_message.get_or_init(|| format!("{} succeeded.", self.tool.label()))
+        };
+        self.results.message.as_ref().unwrap_or_else(default)
     }
 
     /// The outputs as a compact JSON object, in the order of declaration.
     pub fn json(&self) -> &str {
-        self.0.json.get_or_init(|| self.0.outputs.json(ROOT))
+        self.results.json.get_or_init(|| self.results.outputs.json(ROOT))
     }
 
     /// Whether there are outputs, or the invoker was told that there could be.
     pub fn has_outputs(&self) -> bool {
-        self.0.expects_outputs || self.0.outputs.children(ROOT).next().is_some()
+        self.results.expects_outputs || self.results.outputs.children(ROOT).next().is_some()
     }
 
     /// The outputs as a map.
     pub fn outputs(&self) -> Value {
-        self.0.outputs.value(ROOT)
+        self.results.outputs.value(ROOT)
     }
 
     /// One output.
     pub fn get(&self, name: &str) -> Option<Value> {
-        Some(self.0.outputs.entry(ROOT, name))
+        Some(self.results.outputs.entry(ROOT, name))
             .filter(|id| *id != NONE)
-            .map(|id| self.0.outputs.value(id))
+            .map(|id| self.results.outputs.value(id))
     }
 
     /// The entities of type `E` among the outputs, at any depth, in order.
     pub fn entities<E: Entity>(&self) -> Vec<Ref<E>> {
-        let live = self.0.outputs.live_entities().into_iter();
-        live.filter_map(|index| self.0.outputs.entities[index].downcast()).collect()
+        let live = self.results.outputs.live_entities().into_iter();
+        live.filter_map(|index| self.results.outputs.entities[index].downcast()).collect()
     }
 
     /// The value that the function returned, within any `Result` and `Reply`, as no subscriber
     /// has touched it. `None` if it is not a `T`, or borrowed from the inputs.
     pub fn returned<T: 'static>(&self) -> Option<&T> {
-        self.0.typed.as_ref()?.downcast_ref()
+        self.results.typed.as_ref()?.downcast_ref()
     }
 
     /// The images, sounds and files that the tool attached.
     pub fn media(&self) -> &[Media] {
-        &self.0.media
+        &self.results.media
     }
 
     /// What subscribers advise the caller to do next.
     pub fn hints(&self) -> &[String] {
-        &self.0.hints
+        &self.results.hints
     }
 
     /// What a model should read, part by part: the outputs (as JSON, unless a subscriber replaced
     /// that text), the message if it says more than that the call succeeded, and the hints.
     pub fn text_parts(&self) -> impl Iterator<Item = &str> {
-        let outputs = self.0.text.as_deref().or_else(|| self.has_outputs().then(|| self.json()));
-        let is_all = outputs.is_none() && self.0.media.is_empty();
-        let message = (self.0.message.is_some() || is_all).then(|| self.message());
-        outputs.into_iter().chain(message).chain(self.0.hints.iter().map(String::as_str))
+        let outputs =
+            self.results.text.as_deref().or_else(|| self.has_outputs().then(|| self.json()));
+        let is_all = outputs.is_none() && self.results.media.is_empty();
+        let message = (self.results.message.is_some() || is_all).then(|| self.message());
+        outputs.into_iter().chain(message).chain(self.results.hints.iter().map(String::as_str))
     }
 
     /// The [`text_parts`](Self::text_parts), each on lines of its own.
@@ -88,7 +93,10 @@ impl fmt::Debug for Outcome {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Outcome")
             .field("message", &self.message())
-            .field("outputs", &format_args!("{}", self.0.outputs.masked(ROOT, &self.1.0.outputs)))
+            .field(
+                "outputs",
+                &format_args!("{}", self.results.outputs.masked(ROOT, &self.tool.0.outputs)),
+            )
             .finish_non_exhaustive()
     }
 }

@@ -1,7 +1,7 @@
 //! A destructive call's inputs, as the person who is asked about it sees them.
 
 use crate::definition::ToolDefinition;
-use crate::definition::text::{quote, shorten};
+use crate::definition::text::{excerpt, quote};
 use crate::value::document::ROOT;
 use crate::value::{Document, Value};
 
@@ -15,7 +15,7 @@ pub(super) fn inputs(tool: &ToolDefinition, inputs: &Document) -> String {
 fn show(value: &Value) -> String {
     match value {
         Value::Entity(entity) => match entity.label() {
-            Some(label) => format!("{} ({entity:?})", quote(&shorten(&label))),
+            Some(label) => format!("{} ({entity:?})", excerpt(&label)),
             None => format!("{entity:?}"),
         },
         Value::List(items) => {

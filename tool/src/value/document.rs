@@ -310,7 +310,7 @@ pub(super) fn push_key(path: &mut String, key: &str) {
     let _ = match (text::is_wire_name(key), path.is_empty()) {
         (true, true) => write!(path, "{key}"),
         (true, false) => write!(path, ".{key}"),
-        (false, _) => write!(path, "[{}]", text::quote(&text::shorten(key))),
+        (false, _) => write!(path, "[{}]", text::excerpt(key)),
     };
 }
 

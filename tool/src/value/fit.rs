@@ -164,7 +164,7 @@ impl Document {
             }
             Token::Text(_) if secret => "a string (not shown)",
             _ if secret => "another value (not shown)",
-            Token::Text(span) => return text::quote(&text::shorten(self.str(span))),
+            Token::Text(span) => return text::excerpt(self.str(span)),
             Token::Float(float) => return format!("{float:?}"),
             _ => return self.json(id),
         };

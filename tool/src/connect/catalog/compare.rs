@@ -5,6 +5,7 @@ use std::collections::HashMap;
 
 use super::Change;
 use crate::Value;
+use crate::definition::text::quote;
 
 pub(super) fn tools(old: &Value, new: &Value) -> Vec<Change> {
     let mut comparison = Comparison { changes: Vec::new(), is_input: true };
@@ -159,7 +160,7 @@ impl Comparison {
                 for (value, old, new) in pair(old, new, "value") {
                     if old.is_none() || new.is_none() {
                         self.came_or_went(
-                            &format!("{place}: choice {}", Value::from(value)),
+                            &format!("{place}: choice {}", quote(value)),
                             new.is_some(),
                             false,
                         );

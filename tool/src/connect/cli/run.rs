@@ -11,6 +11,7 @@ use crate::connect::interrupt::interrupt;
 use crate::connect::report::{failure, success};
 use crate::connect::unless;
 use crate::definition::Shape;
+use crate::definition::text::quote;
 use crate::invoker::Capability;
 use crate::{Call, CallError, Error, InputDefinition, Outcome, Runner, ToolDefinition, Value};
 
@@ -84,7 +85,7 @@ fn pairs<'a>(
         let (name, text) = pair.split_once('=').ok_or_else(|| {
             Failure::Usage(format!(
                 "{} is not NAME=VALUE; quote a value that has spaces",
-                Value::from(pair)
+                quote(pair)
             ))
         })?;
         let input = tool.and_then(|tool| tool.input(name));

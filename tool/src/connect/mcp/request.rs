@@ -6,7 +6,7 @@ use serde_json::value::RawValue;
 use super::version::{Client, Version};
 use super::wire::{self, Envelope, Fault, Params, identifier, text};
 use crate::Value;
-use crate::definition::text::shorten;
+use crate::definition::text::{excerpt, shorten};
 
 /// The most messages in a batch.
 const MAX_BATCH: usize = 100;
@@ -160,7 +160,7 @@ fn request(
         // With the handshake, 404 would say that a session has expired.
         unknown => {
             let fault =
-                Fault::refused(wire::UNKNOWN_METHOD, format!("no method {:?}", shorten(unknown)));
+                Fault::refused(wire::UNKNOWN_METHOD, format!("no method {}", excerpt(unknown)));
             return Err(Fault { status: if is_stateless { 404 } else { 200 }, ..fault });
         }
     };
@@ -183,7 +183,7 @@ fn stateless(method: &str, params: &Params<'_>, origin: Origin<'_>) -> Result<Cl
         true => Ok(()),
         false => Err(Fault::malformed(
             wire::HEADER_MISMATCH,
-            format!("the header {header} must be {:?}, as in the body", shorten(body)),
+            format!("the header {header} must be {}, as in the body", excerpt(body)),
         )),
     };
     if let Origin::Http { version, .. } = origin {

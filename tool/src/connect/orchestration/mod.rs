@@ -23,7 +23,7 @@ use serde_json::value::RawValue;
 
 use super::http::{Refusal, Server, json};
 use super::listings::Listings;
-use crate::definition::text::shorten;
+use crate::definition::text::excerpt;
 use crate::invoker::ORCHESTRATION;
 use crate::{Call, Error, Result, Runtime, Value};
 
@@ -148,7 +148,7 @@ async fn execute(State(this): Connector, request: Request) -> Result<Response, R
     })?;
     let call = this.call(&id).ok_or_else(|| {
         let message =
-            format!("no service {:?}; ids are as listed, such as \"tool::ID\"", shorten(&id));
+            format!("no service {}; ids are as listed, such as \"tool::ID\"", excerpt(&id));
         Refusal::new(StatusCode::NOT_FOUND, message)
     })?;
     let call = call.caller(request.caller).json(config.map_or("", RawValue::get));

@@ -39,7 +39,7 @@ impl<'a> Finished<'a> {
 
     /// The outputs, sensitive values masked, if the call succeeded.
     pub fn outputs(&self) -> Option<Value> {
-        Some(self.result.ok()?.0.outputs.masked(ROOT, &self.scope.tool.0.outputs))
+        Some(self.result.ok()?.results.outputs.masked(ROOT, &self.scope.tool.0.outputs))
     }
 
     /// The message, if the call succeeded.

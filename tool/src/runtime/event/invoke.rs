@@ -192,13 +192,13 @@ impl<'a> PostInvoke<'a> {
 
     fn outputs_mut(&mut self) -> &mut Document {
         self.read.invalidate();
-        self.outcome.0.json.take();
-        &mut self.outcome.0.outputs
+        self.outcome.results.json.take();
+        &mut self.outcome.results.outputs
     }
 
     /// An output.
     pub fn get(&self, name: &str) -> Option<&Value> {
-        self.read.get(&self.outcome.0.outputs, name)
+        self.read.get(&self.outcome.results.outputs, name)
     }
 
     /// Sets an output.
@@ -229,7 +229,7 @@ impl<'a> PostInvoke<'a> {
     /// All the entities among the outputs, at any depth, so that one step can give them
     /// [tokens](AnyEntity::set_token).
     pub fn entities_mut(&mut self) -> Vec<&mut AnyEntity> {
-        let mut live = self.outcome.0.outputs.live_entities();
+        let mut live = self.outcome.results.outputs.live_entities();
         if live.is_empty() {
             return Vec::new();
         }
@@ -247,21 +247,21 @@ impl<'a> PostInvoke<'a> {
 
     /// Replaces the message.
     pub fn set_message(&mut self, message: impl Into<String>) {
-        self.outcome.0.message = Some(message.into());
+        self.outcome.results.message = Some(message.into());
     }
 
     /// Adds advice on what to do next.
     pub fn add_hint(&mut self, hint: impl Into<String>) {
-        self.outcome.0.hints.push(hint.into());
+        self.outcome.results.hints.push(hint.into());
     }
 
     /// The text that a subscriber has set for a model to read in place of the outputs' JSON.
     pub fn text(&self) -> Option<&str> {
-        self.outcome.0.text.as_deref()
+        self.outcome.results.text.as_deref()
     }
 
     /// Replaces the text that a model reads. The outputs stay as they are for other readers.
     pub fn set_text(&mut self, text: impl Into<String>) {
-        self.outcome.0.text = Some(text.into());
+        self.outcome.results.text = Some(text.into());
     }
 }
