@@ -53,6 +53,7 @@ pub fn specs(
             "each" => ("Listed", "Each"),
             "access" => ("Entities", "Access"),
             "raw_ids" => ("Entities", "RawIds"),
+            "skip_access_check" => ("Entities", "SkipAccessCheck"),
             _ => continue,
         };
         // `min` and `max` on a text are one mistake, shown at the first of them.
@@ -83,7 +84,7 @@ fn argument(
     errors: &mut Errors,
 ) -> Option<TokenStream> {
     let value = match option.name.as_str() {
-        "raw_ids" => return option.flag(errors).then(TokenStream::new),
+        "raw_ids" | "skip_access_check" => return option.flag(errors).then(TokenStream::new),
         "access" => {
             let operation = option.operation(errors)?;
             quote!(#tool::Operation::#operation)

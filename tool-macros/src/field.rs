@@ -75,6 +75,7 @@ impl Typed<'_> {
                 .iter()
                 .filter(|it| self.family == Family::Input && (named || **it != "locked")),
         );
+        known.extend((self.family == Family::Output).then_some("skip_access_check"));
         let hint = |name: &str| match name {
             "description" => {
                 Some("write the description as a doc comment: `/// What this is.`".into())
@@ -115,10 +116,16 @@ impl Typed<'_> {
                     let ty = &self.ty;
                     match option.form {
                         Form::Flag => Some(self.sample(
-                            "Default",
+                            "TypeDefault",
                             &quote!(<#ty as ::core::default::Default>::default()),
                         )),
-                        _ => option.value(errors).map(|value| self.given("Default", value)),
+                        _ => option.value(errors).map(|value| {
+                            let is_constant = crate::constant::is_constant(value.to_token_stream());
+                            self.given(
+                                if is_constant { "Default" } else { "ComputedDefault" },
+                                value,
+                            )
+                        }),
                     }
                 }
                 "examples" => match option.value(errors).map(options::ungroup) {

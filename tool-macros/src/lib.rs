@@ -3,6 +3,7 @@
 //! Each parses its item into a small model, noting every mistake on the way, and then expands
 //! whatever is sound, so that the compiler's own checks show in the same build.
 
+mod constant;
 mod constraints;
 mod derive;
 mod docs;

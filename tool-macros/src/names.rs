@@ -119,7 +119,7 @@ impl Case {
         ("SCREAMING-KEBAB-CASE", Self::Separated { by: '-', upper: true }),
     ];
 
-    fn of_field(self, name: &str) -> String {
+    pub fn of_field(self, name: &str) -> String {
         let pascal = name.split('_').map(|word| recase_first(word, char::to_ascii_uppercase));
         match self {
             Self::Lower => name.to_owned(),

@@ -20,6 +20,14 @@ const OPTIONS: &[Example] = &[
     "destructive",
     r#"permission = "publish""#,
     r#"timeout = "30s""#,
+    "additive",
+    "idempotent",
+    "open_world = false",
+    r#"icon = "https://example.org/icon.png""#,
+    r#"meta = serde_json::json!({"key": "value"})"#,
+    "confirm = false",
+    "concurrent",
+    "attaches = false",
     "capability = Capability::Reduction",
     options::CRATE,
 ];
@@ -75,7 +83,7 @@ pub fn expand(options: TokenStream, function: &mut Function, errors: &mut Errors
         is_async: #is_async,
         inputs: &[#(#specs),*],
         needs: &[#(#needs),*],
-        output: #output,
+        #output
         run: #run,
     };
     function::register(tool, "TOOLS", "ToolSpec", &fields)
@@ -113,19 +121,28 @@ fn settings(tool: &TokenStream, options: &[Opt], name: &Ident, errors: &mut Erro
     {
         errors.at(&destructive.key, "a read-only tool cannot be destructive; remove this, or make the operation `write` or `trigger`");
     }
-    let destructive = destructive.is_some();
-    let label = optional(find("label").and_then(|label| label.text(errors)));
-    let permission = optional(find("permission").and_then(|permission| permission.text(errors)));
-    let timeout = optional(find("timeout").and_then(|timeout| duration(timeout, errors)));
+    let mut specs = vec![quote!(Operation(#tool::Operation::#operation))];
+    specs.extend(destructive.map(|_| quote!(Destructive)));
+    for option in options {
+        let variant = format_ident!("{}", names::Case::Pascal.of_field(&option.name));
+        specs.extend(match option.name.as_str() {
+            "label" | "permission" | "icon" => option.text(errors).map(|it| quote!(#variant(#it))),
+            "timeout" => duration(option, errors).map(|it| quote!(Timeout(#it))),
+            "additive" | "idempotent" | "concurrent" => {
+                option.flag(errors).then(|| quote!(#variant))
+            }
+            "open_world" | "confirm" | "attaches" => option
+                .constant(|it| matches!(it, Lit::Bool(_)), errors)
+                .map(|it| quote!(#variant(#it))),
+            "meta" => option.constant(|_| false, errors).map(|it| quote!(Meta(|| #it))),
+            _ => None,
+        });
+    }
     let capability = optional(find("capability").and_then(|it| it.constant(|_| false, errors)));
     quote! {
         id: #id,
         capability: #capability,
-        label: #label,
-        operation: #tool::Operation::#operation,
-        destructive: #destructive,
-        permission: #permission,
-        timeout: #timeout,
+        options: &[#(#tool::__private::ToolOpt::#specs),*],
     }
 }
 
@@ -243,7 +260,8 @@ fn output(
         specs.push(quote!(#tool::__private::Opt::Fits(<#base as #tool::__private::Fields>::FITS)));
     }
     let finish = if types::borrows(written.ty.clone()) { "lend" } else { "keep" };
-    (typed.spec("result", &Docs::of(&[]), &specs), is_usable.then(|| written.item(finish)))
+    let (spec, attaches) = (typed.spec("result", &Docs::of(&[]), &specs), written.item("ATTACHES"));
+    (quote!(output: #spec, attaches: #attaches,), is_usable.then(|| written.item(finish)))
 }
 
 /// Takes off what only this macro understands, and what Rust allows on no parameter.

@@ -124,6 +124,7 @@ pub use crate::connect::http;
 pub use crate::connect::mcp;
 #[cfg(feature = "orchestration")]
 pub use crate::connect::orchestration;
+pub use crate::context::diagnostics;
 pub use crate::context::invoker::{self, Invoker};
 #[cfg(feature = "store")]
 pub use crate::context::store;
@@ -132,7 +133,10 @@ pub use crate::context::{
 };
 pub use crate::definition::{InputDefinition, Operation, OutputDefinition, ToolDefinition};
 pub use crate::macros::{Input, Output, subscriber, tool};
-pub use crate::runtime::{BuildError, Builder, Call, DynamicTool, Outcome, Runtime, event};
+pub use crate::runtime::{
+    BuildError, Builder, Call, DynamicTool, Outcome, Preparation, Prepared, Question, Runtime,
+    event,
+};
 pub use crate::value::{Entity, Input, Media, Output, Ref, Reply, Value};
 
 /// What the macros' output refers to. Not public API.
@@ -142,7 +146,9 @@ pub mod __private {
 
     pub use crate::context::{Inject, StateKey};
     pub use crate::definition::field::Field;
-    pub use crate::definition::spec::{BodySpec, FieldSpec, Opt, TypeSpec, VariantSpec, number};
+    pub use crate::definition::spec::{
+        BodySpec, FieldSpec, Opt, ToolOpt, TypeSpec, VariantSpec, number,
+    };
     pub use crate::runtime::refine::{refine_with, refining};
     pub use crate::runtime::registry::{
         Step, TOOL_API_0_1_SUBSCRIBERS as SUBSCRIBERS, TOOL_API_0_1_TOOLS as TOOLS, ToolSpec,

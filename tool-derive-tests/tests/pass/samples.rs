@@ -57,7 +57,7 @@ samples! {
     boolean: bool = true => true,
     computed: u8 = THREE * 2 => 6,
     text: String = "a" => "a",
-    owned: String = "a".repeat(2) => "aa",
+    owned: String = "aa".to_owned() => "aa",
     path: PathBuf = "a/b" => "a/b",
     newtype: Name = "a" => "a",
     bare: Option<u8> = 3 => 3,

@@ -213,13 +213,14 @@ impl Parser<'_> {
         let takes_filler = serde.has_default && !options.has_default;
         let needs_default =
             options.needs_default || ((serde.skip || takes_filler) && serde.default.is_none());
+        let role = if serde.default.is_some() { "ComputedDefault" } else { "TypeDefault" };
         let filler = serde.default.map_or_else(
             || quote!(<#ty as ::core::default::Default>::default),
             ToTokens::into_token_stream,
         );
         if takes_filler {
             let default = quote!(::core::convert::identity::<#ty>(#filler()));
-            options.specs.push(typed.sample("Default", &default));
+            options.specs.push(typed.sample(role, &default));
         }
         options
             .specs

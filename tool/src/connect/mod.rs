@@ -27,6 +27,12 @@ mod report;
 #[cfg(feature = "runner")]
 mod runner;
 
+#[cfg(any(feature = "explorer", feature = "mcp", all(feature = "http", feature = "cli")))]
+mod token;
+
+#[cfg(feature = "runner")]
+type BoxFuture<'a, T> = std::pin::Pin<Box<dyn Future<Output = T> + Send + 'a>>;
+
 #[cfg(feature = "runner")]
 pub use self::runner::Runner;
 

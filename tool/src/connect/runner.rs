@@ -8,7 +8,7 @@ use tokio::sync::{OwnedSemaphorePermit, Semaphore, oneshot};
 use tokio::time::Instant;
 
 use super::blocking::Blocking;
-use crate::value::BoxFuture;
+use crate::connect::BoxFuture;
 use crate::{Call, CallError, Error, ErrorKind, Outcome, Signal, ToolDefinition};
 
 type Work = BoxFuture<'static, Result<Outcome, CallError>>;
@@ -163,9 +163,9 @@ impl Running {
         }
         let error =
             Error::new(ErrorKind::TimedOut, format_args!("the call took more than {timeout:?}"));
-        let error = CallError::new(error, true);
+        let error = CallError::from(error).after_start();
         Err(if modifies {
-            error.note("it may still complete, so look before you retry")
+            error.with_note("it may still complete, so look before you retry")
         } else {
             error
         })

@@ -1,8 +1,8 @@
 use std::error::Error as StdError;
 use std::fmt;
 use std::hash::{BuildHasher, RandomState};
-use std::io::Write;
 
+use super::diagnostics::log;
 use super::error::{Report, write_chain};
 use super::{Error, ErrorKind, Violation};
 
@@ -19,20 +19,17 @@ struct Failure {
 }
 
 impl CallError {
-    /// Logs `error` if it is internal, and shows only a reference to that line.
-    pub(crate) fn new(error: Error, ran: bool) -> Self {
-        let shown = if error.kind() == ErrorKind::Internal {
-            let reference = format!("{:012x}", RandomState::new().hash_one(()) >> 16);
-            log(format_args!("internal error {reference}: {error:?}"));
-            format!("internal error (see {reference} in the server's log)")
-        } else {
-            error.to_string()
-        };
-        Self(Box::new(Failure { report: error.0, shown, ran }))
+    /// Appends advice to the message, after a semicolon.
+    #[must_use]
+    pub fn with_note(mut self, note: &str) -> Self {
+        self.0.shown = format!("{}; {note}", self.0.shown.trim_end_matches('.'));
+        self
     }
 
-    pub(crate) fn note(mut self, note: &str) -> Self {
-        self.0.shown = format!("{}; {note}", self.0.shown.trim_end_matches('.'));
+    /// Records that the tool's body may have started. See [`tool_ran`](Self::tool_ran).
+    #[must_use]
+    pub fn after_start(mut self) -> Self {
+        self.0.ran = true;
         self
     }
 
@@ -61,17 +58,14 @@ impl CallError {
 /// For connectors that refuse a call themselves. An internal error is logged and masked.
 impl From<Error> for CallError {
     fn from(error: Error) -> Self {
-        Self::new(error, false)
-    }
-}
-
-/// Logs what someone must hear of: to stderr, if no one collects it.
-pub(crate) fn log(line: fmt::Arguments<'_>) {
-    if tracing::enabled!(tracing::Level::ERROR) {
-        tracing::error!("{line}");
-    } else {
-        let line = line.to_string();
-        let _ = writeln!(std::io::stderr(), "{}", crate::definition::text::printable(&line));
+        let shown = if error.kind() == ErrorKind::Internal {
+            let reference = format!("{:012x}", RandomState::new().hash_one(()) >> 16);
+            log(format_args!("internal error {reference}: {error:?}"));
+            format!("internal error (see {reference} in the server's log)")
+        } else {
+            error.to_string()
+        };
+        Self(Box::new(Failure { report: error.0, shown, ran: false }))
     }
 }
 

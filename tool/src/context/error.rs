@@ -1,7 +1,7 @@
 use std::error::Error as StdError;
 use std::fmt;
 
-use crate::definition::ToolDefinition;
+use super::secrets::Secrets;
 
 pub(super) type Cause = Box<dyn StdError + Send + Sync>;
 
@@ -100,7 +100,8 @@ impl fmt::Display for Violation {
 }
 
 impl Error {
-    pub(crate) fn new(kind: ErrorKind, message: impl fmt::Display) -> Self {
+    /// An error of any kind, for connectors. The message of an internal error is only logged.
+    pub fn new(kind: ErrorKind, message: impl fmt::Display) -> Self {
         let message = message.to_string();
         Self(Box::new(Report {
             kind,
@@ -140,13 +141,29 @@ impl Error {
         Self::from_violations([self.0.violations, other.0.violations].concat(), 0)
     }
 
-    /// `inputs` has a line for each, after a line break.
-    pub(crate) fn unconfirmed(tool: &ToolDefinition, inputs: &str) -> Self {
-        let message = format!("{} is destructive, and the call was not confirmed", tool.id());
-        let question = format!("Run \"{}\"? It may not be possible to undo.{inputs}", tool.label());
+    pub(crate) fn unconfirmed(tool: &str, question: String) -> Self {
+        let message = format!("{tool} is destructive, and the call was not confirmed");
         let mut error = Self::new(ErrorKind::Unconfirmed, message);
         error.0.question = Some(question);
         error
+    }
+
+    /// Masks `secrets` in the message, the violations and the chain of causes.
+    pub(super) fn mask(&mut self, secrets: &Secrets) {
+        let mut chain = format!("{self:?}");
+        let Report { message, violations, cause, .. } = &mut *self.0;
+        secrets.mask(message);
+        for Violation { path, message } in violations {
+            secrets.mask(path);
+            secrets.mask(message);
+        }
+        // A cause cannot be edited, so the masked text of the whole chain replaces it.
+        if let Some(cause) = cause
+            && (secrets.mask(&mut chain) | secrets.mask(&mut format!("{cause:?}")))
+        {
+            *cause = chain.as_str().into();
+            *message = chain;
+        }
     }
 
     /// The tool could not do what was asked.

@@ -2,8 +2,10 @@
 
 mod call_error;
 mod caller;
+pub mod diagnostics;
 mod error;
 pub mod invoker;
+pub(crate) mod secrets;
 mod signal;
 mod state;
 #[cfg(feature = "store")]
@@ -13,8 +15,6 @@ use std::fmt;
 use std::sync::Arc;
 
 pub use self::call_error::CallError;
-#[cfg(any(feature = "mcp", feature = "redis"))]
-pub(crate) use self::call_error::log;
 pub use self::caller::Caller;
 pub use self::error::{Error, ErrorKind, Result, Violation};
 use self::invoker::Invoker;
@@ -33,6 +33,7 @@ pub struct Context {
     pub(crate) signal: Option<Signal>,
     pub(crate) conversation: Option<Arc<str>>,
     pub(crate) on_progress: Option<Listener>,
+    pub(crate) secrets: Option<secrets::Secrets>,
 }
 
 type Listener = Arc<dyn Fn(Progress<'_>) + Send + Sync>;
@@ -52,7 +53,21 @@ pub struct Progress<'a> {
 impl Context {
     pub(crate) fn new(states: Arc<States>) -> Self {
         let caller = Caller::anonymous();
-        Self { caller, invoker: None, states, signal: None, conversation: None, on_progress: None }
+        Self {
+            caller,
+            invoker: None,
+            states,
+            signal: None,
+            conversation: None,
+            on_progress: None,
+            secrets: None,
+        }
+    }
+
+    /// Masks the call's sensitive values in `error`, and logs it if it is internal.
+    pub(crate) fn report(&self, mut error: Error) -> CallError {
+        self.secrets.iter().for_each(|secrets| error.mask(secrets));
+        error.into()
     }
 
     /// Who is calling.
@@ -94,7 +109,9 @@ impl Context {
     /// ```
     pub fn progress(&self, done: u64, total: Option<u64>, message: &str) {
         if let Some(listener) = &self.on_progress {
-            listener(Progress { done, total, message });
+            let mut message = message.to_owned();
+            self.secrets.iter().for_each(|secrets| _ = secrets.mask(&mut message));
+            listener(Progress { done, total, message: &message });
         }
     }
 
@@ -120,11 +137,4 @@ impl fmt::Debug for Context {
             .field("invoker", &self.invoker)
             .finish_non_exhaustive()
     }
-}
-
-/// 128 random bits, in hexadecimal.
-#[cfg(any(feature = "explorer", feature = "mcp", all(feature = "http", feature = "cli")))]
-pub(crate) fn random_token() -> Result<String> {
-    let random = || getrandom::u64().map_err(|why| why.to_string());
-    Ok(format!("{:016x}{:016x}", random()?, random()?))
 }

@@ -1,4 +1,4 @@
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError, Weak};
 use std::task::{Poll, Waker};
 
 use super::ErrorKind;
@@ -15,6 +15,8 @@ pub struct Signal(Arc<Shared>);
 struct Shared {
     reason: OnceLock<ErrorKind>,
     waiting: Mutex<Vec<Waker>>,
+    /// The signals that are raised together with this one.
+    followers: Mutex<Vec<Weak<Shared>>>,
 }
 
 impl Signal {
@@ -53,9 +55,23 @@ impl Signal {
         .await;
     }
 
+    /// Returns a signal that is raised when either of the two is.
+    pub(crate) fn or(&self, other: &Self) -> Self {
+        let either = Self::new();
+        for signal in [self, other] {
+            let mut followers = lock(&signal.0.followers);
+            followers.retain(|follower| follower.strong_count() > 0);
+            followers.push(Arc::downgrade(&either.0));
+            signal.reason().into_iter().for_each(|reason| either.raise(reason));
+        }
+        either
+    }
+
     fn raise(&self, reason: ErrorKind) {
         self.0.reason.get_or_init(|| reason);
-        let waiting = std::mem::take(&mut *self.waiting());
+        let followers = std::mem::take(&mut *lock(&self.0.followers));
+        followers.iter().filter_map(Weak::upgrade).for_each(|it| Self(it).raise(reason));
+        let waiting = std::mem::take(&mut *lock(&self.0.waiting));
         waiting.into_iter().for_each(Waker::wake);
     }
 
@@ -65,13 +81,13 @@ impl Signal {
 
     /// Look at [`reason`](Self::reason) after this, or a signal raised in between is missed.
     pub(crate) fn wake_when_raised(&self, waker: &Waker) {
-        let mut waiting = self.waiting();
+        let mut waiting = lock(&self.0.waiting);
         if !waiting.iter().any(|known| known.will_wake(waker)) {
             waiting.push(waker.clone());
         }
     }
+}
 
-    fn waiting(&self) -> std::sync::MutexGuard<'_, Vec<Waker>> {
-        self.0.waiting.lock().unwrap_or_else(PoisonError::into_inner)
-    }
+fn lock<T>(mutex: &Mutex<T>) -> std::sync::MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

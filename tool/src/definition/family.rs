@@ -270,6 +270,11 @@ impl InputDefinition {
         Some(&self.0.refiner.as_ref()?.depends_on)
     }
 
+    /// Whether its default is computed for each call, and therefore not published.
+    pub fn has_computed_default(&self) -> bool {
+        self.0.compute_default.is_some()
+    }
+
     /// The operation that an entity must allow, where it is not the tool's own.
     pub fn access(&self) -> Option<Operation> {
         self.0.access
@@ -288,6 +293,14 @@ impl InputDefinition {
     /// Lets an invoker that uses handles name this entity by its id.
     pub fn raw_ids(self) -> Self {
         self.apply(Opt::RawIds)
+    }
+}
+
+impl OutputDefinition {
+    /// Lets the tool return entities here that the caller may not read.
+    #[must_use]
+    pub fn skip_access_check(self) -> Self {
+        self.apply(Opt::SkipAccessCheck)
     }
 }
 
@@ -315,7 +328,7 @@ impl Field {
 
     /// The default, unless it changes, or telling it would give a secret away.
     pub(crate) fn public_default(&self) -> Option<&serde_json::Value> {
-        let default = self.default.as_ref().filter(|it| self.default_now().as_deref() == Some(it));
+        let default = self.default.as_ref().filter(|_| self.compute_default.is_none());
         default.filter(|_| !self.contains(|field| field.sensitive))
     }
 

@@ -30,6 +30,7 @@ pub struct Field {
     pub(crate) sensitive: bool,
     pub(crate) locked: bool,
     pub(crate) raw_ids: bool,
+    pub(crate) skip_access_check: bool,
     pub(crate) access: Option<Operation>,
     /// A hand-written type's own reading, tried during validation.
     pub(crate) verify: Option<Hook>,
@@ -133,6 +134,7 @@ impl Field {
             sensitive: false,
             locked: false,
             raw_ids: false,
+            skip_access_check: false,
             access: None,
             verify: None,
             refiner: None,

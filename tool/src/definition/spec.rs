@@ -26,6 +26,10 @@ pub struct FieldSpec {
 pub enum Opt<'a> {
     Label(&'a str),
     Default(fn() -> serde_json::Value),
+    ComputedDefault(fn() -> serde_json::Value),
+    /// The type's `Default`, which the macro cannot see into.
+    TypeDefault(fn() -> serde_json::Value),
+    SkipAccessCheck,
     Example(fn() -> serde_json::Value),
     Min(Number),
     Max(Number),
@@ -45,6 +49,33 @@ pub enum Opt<'a> {
     Omissible,
     /// Holds a compile-time proof that an option fits its type.
     Fits(()),
+}
+
+/// One option of `#[tool(..)]`.
+#[derive(Debug)]
+#[doc(hidden)]
+pub enum ToolOpt {
+    Label(&'static str),
+    Operation(Operation),
+    Destructive,
+    Permission(&'static str),
+    Timeout(std::time::Duration),
+    Additive,
+    Idempotent,
+    OpenWorld(bool),
+    Icon(&'static str),
+    Meta(fn() -> serde_json::Value),
+    Confirm(bool),
+    Concurrent,
+    Attaches(bool),
+}
+
+/// Whether `value` holds nothing but nulls, zeros, `false` and empty texts or lists.
+fn is_blank(value: &serde_json::Value) -> bool {
+    match value.as_object() {
+        Some(entries) => entries.values().all(is_blank),
+        None => matches!(&*value.to_string(), "null" | "false" | "0" | "0.0" | r#""""# | "[]"),
+    }
 }
 
 /// A bound from an expression of any numeric type, which the macro casts both ways.
@@ -154,10 +185,15 @@ impl Field {
         let constraints = &mut self.constraints;
         match *option {
             Opt::Label(label) => label.clone_into(&mut self.label),
-            Opt::Default(compute) => {
-                self.set_default(compute());
-                self.compute_default = Some(compute);
+            Opt::Default(value) => self.set_default(value()),
+            Opt::ComputedDefault(compute) | Opt::TypeDefault(compute) => {
+                let sample = compute();
+                let is_constant = matches!(option, Opt::TypeDefault(_))
+                    && (constraints.choices.is_some() || is_blank(&sample));
+                self.set_default(sample);
+                self.compute_default = Some(compute).filter(|_| !is_constant);
             }
+            Opt::SkipAccessCheck => self.with_items(&|field| field.skip_access_check = true),
             Opt::Example(value) => self.examples.push(value()),
             Opt::Min(min) => tighten(&mut constraints.min, min, Greater),
             Opt::Max(max) => tighten(&mut constraints.max, max, Less),

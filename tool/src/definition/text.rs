@@ -72,7 +72,7 @@ pub(crate) fn suggestion<'a>(name: &str, known: impl IntoIterator<Item = &'a str
 }
 
 /// Keeps a caller's text from swelling the message that quotes it.
-pub(crate) fn shorten(text: &str) -> String {
+pub fn shorten(text: &str) -> String {
     match text.char_indices().nth(80) {
         Some((end, _)) => format!("{}…", &text[..end]),
         None => text.to_owned(),
@@ -85,12 +85,12 @@ pub(crate) fn quote(text: &str) -> String {
 }
 
 /// A caller's text, as a message quotes it.
-pub(crate) fn excerpt(text: &str) -> String {
+pub fn excerpt(text: &str) -> String {
     quote(&shorten(text))
 }
 
 /// Spells out the characters that a terminal would obey, but for line feeds and tabs.
-pub(crate) fn printable(text: &str) -> String {
+pub fn printable(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());
     for char in text.replace("\r\n", "\n").chars() {
         let reorders = matches!(char, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');

@@ -1,9 +1,10 @@
+use std::any::Any;
 use std::fmt;
 use std::panic::Location;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
-use super::field::Field;
+use super::field::{Field, Kind};
 use super::{InputDefinition, OutputDefinition};
 
 /// What a tool does to the world.
@@ -65,13 +66,33 @@ pub(crate) struct ToolData {
     pub is_async: bool,
     pub location: &'static Location<'static>,
     /// Whether it is a `#[tool]` function, and so the only tool at its location with its id.
-    #[cfg_attr(not(feature = "orchestration"), expect(dead_code))]
     pub is_annotated: bool,
     /// A record of the inputs, locked ones too.
     pub inputs: Arc<Field>,
     /// A record of the outputs.
     pub outputs: Arc<Field>,
     pub promises_outputs: bool,
+    pub additive: bool,
+    pub idempotent: bool,
+    pub open_world: Option<bool>,
+    pub icon: Option<String>,
+    pub meta: Option<serde_json::Value>,
+    pub confirm: bool,
+    pub concurrent: bool,
+    pub attaches: bool,
+    pub sensitive_attachments: bool,
+    /// Whether an output is an entity in the tool's own definition, whatever it is published as.
+    pub entity_outputs: Vec<String>,
+    pub cache: Cache,
+}
+
+#[derive(Default)]
+pub(crate) struct Cache(Mutex<Vec<(String, Arc<dyn Any + Send + Sync>)>>);
+
+impl Clone for Cache {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
 }
 
 impl ToolData {
@@ -93,6 +114,17 @@ impl ToolData {
             inputs: nothing.clone(),
             outputs: nothing,
             promises_outputs: true,
+            additive: false,
+            idempotent: false,
+            open_world: None,
+            icon: None,
+            meta: None,
+            confirm: true,
+            concurrent: false,
+            attaches: true,
+            sensitive_attachments: false,
+            entity_outputs: Vec::new(),
+            cache: Cache::default(),
         }
     }
 
@@ -131,6 +163,76 @@ impl ToolDefinition {
     /// Whether what it does is hard to undo, so that some invokers ask first.
     pub fn is_destructive(&self) -> bool {
         self.0.destructive
+    }
+
+    /// Whether invokers with `Confirmation` ask a person before it runs.
+    pub fn needs_confirmation(&self) -> bool {
+        self.0.destructive && self.0.confirm
+    }
+
+    /// Whether the author declared that it only adds, and never changes or removes anything.
+    pub fn is_additive(&self) -> bool {
+        self.0.additive
+    }
+
+    /// Whether the author declared that repeating a call has no further effect.
+    pub fn is_idempotent(&self) -> bool {
+        self.0.idempotent
+    }
+
+    /// Whether it reaches systems outside the application, if the author declared that.
+    pub fn open_world(&self) -> Option<bool> {
+        self.0.open_world
+    }
+
+    /// The URL of its icon.
+    pub fn icon(&self) -> Option<&str> {
+        self.0.icon.as_deref()
+    }
+
+    /// The JSON object that MCP clients receive as its `_meta`.
+    pub fn meta(&self) -> Option<&serde_json::Value> {
+        self.0.meta.as_ref()
+    }
+
+    /// Whether it may run at the same time as other writes from the same connection.
+    pub fn is_concurrent(&self) -> bool {
+        self.0.concurrent
+    }
+
+    /// Whether its results may have attachments.
+    pub fn can_attach(&self) -> bool {
+        self.0.attaches
+    }
+
+    /// Whether it is a `#[tool]` function, as opposed to an alias or a `DynamicTool`.
+    pub fn is_annotated(&self) -> bool {
+        self.0.is_annotated
+    }
+
+    /// The output of this name.
+    pub fn output(&self, name: &str) -> Option<OutputDefinition> {
+        self.outputs().find(|output| output.name() == name)
+    }
+
+    /// The only output, if it is a required string that is neither an entity nor a choice.
+    pub fn text_output(&self) -> Option<OutputDefinition> {
+        let [only] = self.0.outputs.fields() else { return None };
+        let is_text = matches!(only.kind, Kind::String) && only.constraints.choices.is_none();
+        (is_text && only.required && !only.nullable && !self.0.entity_outputs.contains(&only.name))
+            .then(|| OutputDefinition(Arc::clone(only)))
+    }
+
+    /// Returns the value that `make` derives from this definition, computing it once for each key.
+    pub fn cached<T: Any + Send + Sync>(&self, key: &str, make: impl FnOnce() -> T) -> Arc<T> {
+        let entries = || self.0.cache.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = (entries().iter().filter(|(known, _)| known == key))
+            .find_map(|(_, value)| Arc::clone(value).downcast().ok());
+        known.unwrap_or_else(|| {
+            let value = Arc::new(make());
+            entries().push((key.to_owned(), value.clone()));
+            value
+        })
     }
 
     /// What a caller must have been granted to see and call it.

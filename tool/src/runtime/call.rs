@@ -22,6 +22,7 @@ pub struct Call {
     pub(super) inputs: Vec<(String, Value)>,
     pub(super) confirmed: bool,
     pub(super) by_person: bool,
+    pub(super) pinned: Option<Box<crate::value::pinned::Pinned>>,
 }
 
 impl Call {
@@ -34,6 +35,7 @@ impl Call {
             inputs: Vec::new(),
             confirmed: false,
             by_person: false,
+            pinned: None,
             registry,
         }
     }
@@ -77,9 +79,15 @@ impl Call {
         self
     }
 
-    /// Lets `signal` stop the call.
+    /// Fixes the computed defaults to those that [`Question::pinned`](crate::Question::pinned) returned.
+    pub fn pin(mut self, pinned: &str) -> Self {
+        self.pinned = Some(Box::new(crate::value::pinned::Pinned::from_text(pinned)));
+        self
+    }
+
+    /// Lets `signal` stop the call, in addition to any signal that it already has.
     pub fn signal(mut self, signal: Signal) -> Self {
-        self.cx.signal = Some(signal);
+        self.cx.signal = Some(self.cx.signal.map_or(signal.clone(), |first| first.or(&signal)));
         self
     }
 

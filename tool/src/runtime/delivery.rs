@@ -8,6 +8,7 @@ use super::plan::Plan;
 use super::subscriber::{AnyEvent, EventKind};
 use super::{Outcome, entities, per_value};
 use crate::context::Result;
+use crate::context::invoker::Capability;
 use crate::definition::field::Field;
 use crate::value::Document;
 use crate::value::document::{ROOT, Token};
@@ -23,12 +24,21 @@ pub(super) struct Delivery<'a> {
 impl Delivery<'_> {
     /// Checks the outputs by the tool's own definitions.
     pub fn check(&self, returned: Returned, is_struct: bool) -> Result<Outcome> {
-        let mut outcome = Outcome::new(self.scope.tool, returned);
-        outcome.results.expects_outputs = !self.told.definition.0.outputs.fields().is_empty();
+        let mut outcome = Outcome::new(self.scope.tool, &self.told.definition, returned);
+        let Scope { tool, cx } = self.scope;
+        if !outcome.results.media.is_empty() && !tool.can_attach() {
+            return Err("the tool declares `attaches = false`, but attached something".into());
+        }
+        if tool.0.sensitive_attachments
+            && cx.invoker().is_some_and(|it| it.has(Capability::Redaction))
+        {
+            outcome.results.media.clear();
+        }
         let outputs = &mut outcome.results.outputs;
         if is_struct {
             outputs.hoist();
         }
+        outputs.collect_secrets(&tool.0.outputs, cx);
         let slots = conform(outputs, &self.scope.tool.0.outputs, "its definition")?;
         // An id in an entity's place would get past handles.
         let is_id = |slot: &&EntitySlot<'_>| {
@@ -42,7 +52,19 @@ impl Delivery<'_> {
         if !self.transforms() {
             self.require_saved(outputs)?;
         }
+        self.mask(&mut outcome);
         Ok(outcome)
+    }
+
+    fn mask(&self, outcome: &mut Outcome) {
+        if let Some(secrets) = &self.scope.cx.secrets {
+            let results = &mut *outcome.results;
+            results
+                .message
+                .iter_mut()
+                .chain(&mut results.hints)
+                .for_each(|it| _ = secrets.mask(it));
+        }
     }
 
     /// Whether the invoker gets anything but the outputs as they are.
@@ -77,6 +99,7 @@ impl Delivery<'_> {
             subscriber.notify(AnyEvent::PostInvoke(&mut event)).await?;
         }
         unchecked |= event.changed();
+        self.mask(outcome);
         self.require_saved(&outcome.results.outputs)?;
         if unchecked && promises {
             conform(&mut outcome.results.outputs, promised, "what the invoker is told")?;

@@ -96,6 +96,54 @@ impl DynamicTool {
         self
     }
 
+    /// Sets whether a person is asked before this destructive tool runs. The default is `true`.
+    pub fn confirm(mut self, confirm: bool) -> Self {
+        self.data.confirm = confirm;
+        self
+    }
+
+    /// Declares that the tool only adds, and never changes or removes anything.
+    pub fn additive(mut self) -> Self {
+        self.data.additive = true;
+        self
+    }
+
+    /// Declares that repeating a call has no further effect.
+    pub fn idempotent(mut self) -> Self {
+        self.data.idempotent = true;
+        self
+    }
+
+    /// Declares whether the tool reaches systems outside the application.
+    pub fn open_world(mut self, is_open: bool) -> Self {
+        self.data.open_world = Some(is_open);
+        self
+    }
+
+    /// Sets the URL of the tool's icon.
+    pub fn icon(mut self, url: impl Into<String>) -> Self {
+        self.data.icon = Some(url.into());
+        self
+    }
+
+    /// Sets the JSON object that MCP clients receive as the tool's `_meta`.
+    pub fn meta(mut self, meta: serde_json::Value) -> Self {
+        self.data.meta = Some(meta);
+        self
+    }
+
+    /// Lets the tool run at the same time as other writes from the same connection.
+    pub fn concurrent(mut self) -> Self {
+        self.data.concurrent = true;
+        self
+    }
+
+    /// Sets whether results may have attachments. With `false`, MCP clients get an output schema.
+    pub fn attaches(mut self, attaches: bool) -> Self {
+        self.data.attaches = attaches;
+        self
+    }
+
     /// Sets what a caller needs to see and call it.
     pub fn permission(mut self, permission: impl Into<String>) -> Self {
         self.data.permission = Some(permission.into());

@@ -1,15 +1,14 @@
 //! The call sequence. It is written here and nowhere else.
 
-use std::any::Any;
 use std::future::poll_fn;
-use std::panic::{AssertUnwindSafe, Location, catch_unwind};
+use std::panic::Location;
 use std::pin::{Pin, pin};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
-use std::task::{self, Poll};
+use std::task::Poll;
 use std::time::Instant;
 
-use tracing::Instrument;
+use tracing::{Instrument, Span};
 
 use super::delivery::Delivery;
 use super::event::{Finished, Scope};
@@ -17,171 +16,272 @@ use super::intake::Intake;
 use super::plan::Plan;
 use super::subscriber::{AnyEvent, EventKind};
 use super::{Call, Outcome, entities, question};
+use crate::context::diagnostics::{catch_panics, poll_catching_panics};
 use crate::context::invoker::{Capability, Invoker};
-use crate::context::{CallError, Error, ErrorKind, Result};
+use crate::context::secrets::Secrets;
+use crate::context::{CallError, Context, Error, ErrorKind, Result};
 use crate::definition::{ToolData, ToolDefinition};
 use crate::value::document::ROOT;
 use crate::value::{Document, Invalid, Reader};
 
-/// How far a call has come.
-const PREPARING: u8 = 0;
-const RUNNING: u8 = 1;
-const RETURNED: u8 = 2;
+/// What [`Call::prepare`] returns.
+#[derive(Debug)]
+#[must_use]
+pub enum Preparation {
+    /// The tool can run.
+    Ready(Prepared),
+    /// A person must answer first.
+    Question(Question),
+}
+
+/// A call whose inputs are valid, loaded and permitted. Only the tool itself is left to run.
+#[derive(Debug)]
+#[must_use = "the tool does not run until `run`"]
+pub struct Prepared(Execution);
+
+/// A call that waits for a person to confirm it.
+#[derive(Debug)]
+#[must_use = "end the call with `confirm` or `refuse`"]
+pub struct Question {
+    execution: Execution,
+    text: String,
+}
 
 impl Call {
-    /// Runs the call: permission, limits, input subscribers, validation, entities, confirmation,
-    /// the tool, output subscribers and [`Finished`].
-    ///
-    /// It needs no particular executor, has no timer, and runs a sync tool on the current thread.
-    /// To stop it and still have `Finished` fire, raise its [`signal`](Self::signal) rather than
-    /// drop it.
+    /// Runs the whole call: [`prepare`](Self::prepare), and then [`run`](Prepared::run).
     ///
     /// # Errors
     ///
     /// With the [kind](ErrorKind) of the step that failed. A panic is an internal error.
-    pub async fn execute(mut self) -> Result<Outcome, CallError> {
-        let json = std::mem::take(&mut self.json);
-        let (registry, view) = (&*self.registry, self.view());
-        let stand_in;
-        let (tool, plan) = match self.found() {
-            Some(tool) => (&tool.views[view].definition, registry.plan(tool, view)),
-            None => {
-                stand_in = self.stand_in(self.name());
-                (&stand_in.0, &stand_in.1)
-            }
-        };
+    pub async fn execute(self) -> Result<Outcome, CallError> {
+        let mut execution = Execution::new(self);
+        match execution.prepare().await {
+            Ok(None) => execution.run().await,
+            Ok(Some(text)) => Err(Box::pin(Question { execution, text }.unconfirmed()).await),
+            Err(error) => Err(Box::pin(execution.fail(error)).await),
+        }
+    }
+
+    /// Does everything that comes before the tool's body.
+    ///
+    /// # Errors
+    ///
+    /// As [`execute`](Self::execute).
+    pub async fn prepare(self) -> Result<Preparation, CallError> {
+        let mut execution = Execution::new(self);
+        match execution.prepare().await {
+            Ok(None) => Ok(Preparation::Ready(Prepared(execution))),
+            Ok(Some(text)) => Ok(Preparation::Question(Question { execution, text })),
+            Err(error) => Err(execution.fail(error).await),
+        }
+    }
+}
+
+impl Prepared {
+    /// Runs the tool, the output subscribers and [`Finished`].
+    ///
+    /// # Errors
+    ///
+    /// As [`Call::execute`].
+    pub async fn run(self) -> Result<Outcome, CallError> {
+        self.0.run().await
+    }
+}
+
+impl Question {
+    /// What to ask the person.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// The context of the call.
+    pub fn context(&self) -> &Context {
+        &self.execution.call.cx
+    }
+
+    /// Returns the confirmed call, to be prepared again with the same computed defaults.
+    pub fn confirm(self) -> Call {
+        let Execution { call, inputs, .. } = self.execution;
+        Call { pinned: inputs.pinned, ..call.confirmed() }
+    }
+
+    /// The computed defaults, without sensitive ones, as text for [`Call::pin`].
+    pub fn pinned(&self) -> String {
+        self.execution.inputs.pinned.as_ref().map(|pinned| pinned.to_text()).unwrap_or_default()
+    }
+
+    /// Ends the call with `error`.
+    pub async fn refuse(self, error: Error) -> CallError {
+        self.execution.fail(error.into()).await
+    }
+
+    /// Ends the call as [`Unconfirmed`](ErrorKind::Unconfirmed).
+    pub async fn unconfirmed(self) -> CallError {
+        self.execution.fail(Error::unconfirmed(self.execution.call.name(), self.text).into()).await
+    }
+}
+
+const PREPARING: u8 = 0;
+const RUNNING: u8 = 1;
+const RETURNED: u8 = 2;
+
+#[derive(Debug)]
+struct Execution {
+    call: Call,
+    inputs: Document,
+    span: Span,
+    started: Option<Instant>,
+}
+
+impl Execution {
+    fn new(mut call: Call) -> Self {
         let span = tracing::info_span!(
             "tool",
-            id = tool.id(),
-            invoker = self.cx.invoker().map(Invoker::id),
-            caller = self.cx.caller().name(),
+            id = call.name(),
+            invoker = call.cx.invoker().map(Invoker::id),
+            caller = call.cx.caller().name(),
         );
-        let started = (!plan.on(EventKind::Finished).is_empty()).then(Instant::now);
-        let scope = Scope { tool, cx: &self.cx };
-        let sequence = Sequence { call: &self, scope, plan, stage: PREPARING.into() };
-        let mut inputs = Document::default();
-        let result = {
-            // Pinned in place and with each rare step boxed, since a large future is slow to move.
-            let mut work = pin!(sequence.run(json, &mut inputs));
-            poll_fn(|cx| span.in_scope(|| sequence.poll(work.as_mut(), cx))).await
-        };
-        span.in_scope(|| {
-            tracing::debug!(
-                inputs = %inputs.masked(ROOT, &tool.0.inputs),
-                error = result.as_ref().err().map(|error| error.kind().as_str()),
-                "finished",
-            );
-        });
-        if let Some(started) = started {
-            let event = Finished {
-                scope,
-                inputs: &inputs,
-                result: result.as_ref(),
-                elapsed: started.elapsed(),
+        let plan = call.found().map(|tool| call.registry.plan(tool, call.view()));
+        let is_timed = plan.is_none_or(|plan| !plan.on(EventKind::Finished).is_empty());
+        if plan.is_some_and(|plan| plan.has_secrets) {
+            call.cx.secrets.get_or_insert_with(Secrets::new);
+        }
+        Self { call, inputs: Document::default(), span, started: is_timed.then(Instant::now) }
+    }
+
+    async fn prepare(&mut self) -> Result<Option<String>, CallError> {
+        let must_ask = !self.call.confirmed
+            && self.call.tool().is_some_and(ToolDefinition::needs_confirmation)
+            && (self.call.by_person
+                || self.call.cx.invoker().is_some_and(|it| it.has(Capability::Confirmation)));
+        let json =
+            if must_ask { self.call.json.clone() } else { std::mem::take(&mut self.call.json) };
+        let pinned = self.call.pinned.take().or_else(|| must_ask.then(Box::default));
+        let Self { call, inputs, span, .. } = self;
+        let sequence = Sequence { call, span, stage: PREPARING.into() };
+        let work = pin!(async {
+            let (tool, cx) = (call.permitted()?, &call.cx);
+            sequence.go_on()?;
+            let plan = call.registry.plan(tool, call.view());
+            let definition = &tool.views[call.view()].definition;
+            if plan.told.get().is_none() {
+                Box::pin(plan.told(definition, cx)).await?;
+            }
+            let intake = Intake { call, scope: Scope { tool: definition, cx }, plan };
+            *inputs = intake.parse(json)?;
+            inputs.pinned = pinned;
+            inputs.collect_secrets(&definition.0.inputs, cx);
+            let slots = match intake.check_untouched(inputs) {
+                Some(findings) if plan.on(EventKind::PreInvoke).is_empty() => {
+                    findings.settle(inputs)?
+                }
+                findings => Box::pin(intake.accept(inputs, findings)).await?,
             };
-            Box::pin(finish(plan, event).instrument(span)).await;
+            inputs.collect_secrets(&definition.0.inputs, cx);
+            if !slots.is_empty() {
+                Box::pin(entities::load(call, definition, inputs, slots)).await?;
+            }
+            if plan.unrefined.is_some() {
+                Box::pin(intake.refine(inputs)).await?;
+            }
+            Ok(must_ask.then(|| question::text(definition, inputs)))
+        });
+        sequence.supervise(work).await
+    }
+
+    async fn run(&self) -> Result<Outcome, CallError> {
+        let Self { call, inputs, span, .. } = self;
+        let sequence = Sequence { call, span, stage: PREPARING.into() };
+        let work = pin!(async {
+            let (tool, cx) = (call.permitted()?, &call.cx);
+            let plan = call.registry.plan(tool, call.view());
+            let definition = &tool.views[call.view()].definition;
+            let told = plan.told.get().expect("`prepare` has published the definition");
+            sequence.go_on()?;
+            sequence.stage.store(RUNNING, Relaxed);
+            let step =
+                (tool.run)(Reader { document: inputs, id: ROOT }, cx).map_err(|invalid| {
+                    sequence.stage.store(PREPARING, Relaxed);
+                    unreadable(definition, inputs, invalid)
+                })?;
+            let returned = step.get().await?;
+            sequence.go_on()?;
+            sequence.stage.store(RETURNED, Relaxed);
+            let delivery = Delivery { scope: Scope { tool: definition, cx }, plan, told };
+            let mut outcome = delivery.check(returned, tool.returns_struct)?;
+            if delivery.transforms() {
+                Box::pin(delivery.transform(&mut outcome)).await?;
+            }
+            Ok(outcome)
+        });
+        let result = sequence.supervise(work).await;
+        if self.started.is_some() || tracing::enabled!(tracing::Level::DEBUG) {
+            Box::pin(self.finish(result.as_ref())).await;
         }
         result
     }
 
-    /// Lets `Finished` see the call of a tool that does not exist.
-    fn stand_in(&self, name: &str) -> Box<(ToolDefinition, Plan)> {
-        let data = ToolData::new(name, "There is no such tool.".to_owned(), Location::caller());
-        let tool = ToolDefinition(Arc::new(data));
-        let plan = Plan::new(&self.registry.subscribers, &tool, self.cx.invoker());
-        Box::new((tool, plan))
+    async fn fail(&self, error: CallError) -> CallError {
+        self.finish(Err(&error)).await;
+        error
     }
-}
 
-async fn finish(plan: &Plan, mut event: Finished<'_>) {
-    for subscriber in plan.on(EventKind::Finished) {
-        if let Err(error) = guarded(subscriber.notify(AnyEvent::Finished(&mut event))).await {
-            // The call is over, so the failure can only be logged.
-            let report = format!("subscriber `{}` failed: {error:?}", subscriber.name());
-            drop(CallError::from(Error::from(report)));
+    async fn finish(&self, result: Result<&Outcome, &CallError>) {
+        let Self { call, inputs, span, started } = self;
+        let stand_in;
+        let (tool, plan) = match call.found() {
+            Some(tool) => {
+                (&tool.views[call.view()].definition, call.registry.plan(tool, call.view()))
+            }
+            None => {
+                let description = "There is no such tool.".to_owned();
+                let data = ToolData::new(call.name(), description, Location::caller());
+                let tool = ToolDefinition(Arc::new(data));
+                stand_in = (Plan::new(&call.registry.subscribers, &tool, call.cx.invoker()), tool);
+                (&stand_in.1, &stand_in.0)
+            }
+        };
+        span.in_scope(|| {
+            tracing::debug!(
+                inputs = %inputs.masked(ROOT, &tool.0.inputs),
+                error = result.err().map(|error| error.kind().as_str()),
+                "finished",
+            );
+        });
+        let elapsed = started.map(|started| started.elapsed()).unwrap_or_default();
+        let mut event = Finished { scope: Scope { tool, cx: &call.cx }, inputs, result, elapsed };
+        for subscriber in plan.on(EventKind::Finished) {
+            let notified = catch_panics(subscriber.notify(AnyEvent::Finished(&mut event)));
+            if let Err(error) = notified.instrument(span.clone()).await {
+                // The call is over, so the failure can only be logged.
+                let report = format!("subscriber `{}` failed: {error:?}", subscriber.name());
+                drop(call.cx.report(report.into()));
+            }
         }
     }
-}
-
-/// Turns a panic within `future` into an internal error.
-pub(crate) async fn guarded<T>(future: impl Future<Output = Result<T>>) -> Result<T> {
-    let mut future = pin!(future);
-    poll_fn(|cx| poll_guarded(|| future.as_mut().poll(cx))).await
-}
-
-fn poll_guarded<T>(poll: impl FnOnce() -> Poll<Result<T>>) -> Poll<Result<T>> {
-    catch_unwind(AssertUnwindSafe(poll)).unwrap_or_else(|panic: Box<dyn Any + Send>| {
-        let formatted = panic.downcast_ref::<String>().map(String::as_str);
-        let text = formatted.or(panic.downcast_ref::<&str>().copied()).unwrap_or("(no message)");
-        Poll::Ready(Err(format!("panicked: {text}").into()))
-    })
 }
 
 struct Sequence<'a> {
     call: &'a Call,
-    scope: Scope<'a>,
-    plan: &'a Plan,
+    span: &'a Span,
     stage: AtomicU8,
 }
 
 impl Sequence<'_> {
-    async fn run(&self, json: Vec<u8>, inputs: &mut Document) -> Result<Outcome> {
-        let Scope { tool: definition, cx } = self.scope;
-        let tool = self.call.permitted()?;
-        self.go_on()?;
-        let told = match self.plan.told.get() {
-            Some(told) => told,
-            None => Box::pin(self.plan.told(definition, cx)).await?,
-        };
-        let intake = Intake { call: self.call, scope: self.scope, plan: self.plan };
-        *inputs = intake.parse(json)?;
-        let slots = match intake.check_untouched(inputs) {
-            Some(findings) if self.plan.on(EventKind::PreInvoke).is_empty() => {
-                findings.settle(inputs)?
-            }
-            findings => Box::pin(intake.accept(inputs, findings)).await?,
-        };
-        if !slots.is_empty() {
-            Box::pin(entities::load(self.call, definition, inputs, slots)).await?;
-        }
-        if self.plan.unrefined.is_some() {
-            Box::pin(intake.refine(inputs)).await?;
-        }
-        let must_ask = self.call.by_person
-            || cx.invoker().is_some_and(|invoker| invoker.has(Capability::Confirmation));
-        if definition.is_destructive() && must_ask && !self.call.confirmed {
-            return Err(Error::unconfirmed(definition, &question::inputs(definition, inputs)));
-        }
-        self.go_on()?;
-
-        self.stage.store(RUNNING, Relaxed);
-        let step = (tool.run)(Reader { document: inputs, id: ROOT }, cx).map_err(|invalid| {
-            self.stage.store(PREPARING, Relaxed);
-            unreadable(definition, inputs, invalid)
-        })?;
-        let returned = step.get().await?;
-        self.go_on()?;
-        self.stage.store(RETURNED, Relaxed);
-        let delivery = Delivery { scope: self.scope, plan: self.plan, told };
-        let mut outcome = delivery.check(returned, tool.returns_struct)?;
-        if delivery.transforms() {
-            Box::pin(delivery.transform(&mut outcome)).await?;
-        }
-        Ok(outcome)
-    }
-
     /// Polls `work`, which also ends if it panics, or may be stopped and is.
-    fn poll(
+    fn supervise<T>(
         &self,
-        work: Pin<&mut impl Future<Output = Result<Outcome>>>,
-        cx: &mut task::Context<'_>,
-    ) -> Poll<Result<Outcome, CallError>> {
-        let mut polled = poll_guarded(|| work.poll(cx));
-        if let (Poll::Pending, Some(signal)) = (&polled, &self.scope.cx.signal) {
-            signal.wake_when_raised(cx.waker());
-            polled = self.stop().map_or(Poll::Pending, |stop| Poll::Ready(Err(stop)));
-        }
-        polled.map_err(|error| self.explain(error))
+        mut work: Pin<&mut impl Future<Output = Result<T>>>,
+    ) -> impl Future<Output = Result<T, CallError>> {
+        poll_fn(move |cx| {
+            let _entered = self.span.enter();
+            let mut polled = poll_catching_panics(|| work.as_mut().poll(cx));
+            if let (Poll::Pending, Some(signal)) = (&polled, &self.call.cx.signal) {
+                signal.wake_when_raised(cx.waker());
+                polled = self.stop().map_or(Poll::Pending, |stop| Poll::Ready(Err(stop)));
+            }
+            polled.map_err(|error| self.explain(error))
+        })
     }
 
     fn go_on(&self) -> Result<()> {
@@ -190,9 +290,9 @@ impl Sequence<'_> {
 
     /// The error to end with, if the signal is raised and no write is under way.
     fn stop(&self) -> Option<Error> {
-        let reason = self.scope.cx.signal.as_ref()?.reason()?;
-        let writing =
-            self.stage.load(Relaxed) != PREPARING && !self.scope.tool.operation().is_read_only();
+        let reason = self.call.cx.signal.as_ref()?.reason()?;
+        let writing = self.stage.load(Relaxed) != PREPARING
+            && self.call.tool().is_some_and(|tool| !tool.operation().is_read_only());
         (!writing).then(|| match reason {
             ErrorKind::TimedOut => Error::new(reason, "the call ran out of time"),
             ErrorKind::Unavailable => Error::busy(),
@@ -203,9 +303,10 @@ impl Sequence<'_> {
     /// Masks an internal error, and says that the tool ran where its own words do not.
     fn explain(&self, error: Error) -> CallError {
         let (stage, kind) = (self.stage.load(Relaxed), error.kind());
-        let error = CallError::new(error, stage != PREPARING);
+        let error = self.call.cx.report(error);
+        let error = if stage == PREPARING { error } else { error.after_start() };
         if stage == RETURNED || (stage == RUNNING && kind == ErrorKind::Internal) {
-            error.note("the tool did run")
+            error.with_note("the tool did run")
         } else {
             error
         }

@@ -96,6 +96,7 @@ impl<'a> Intake<'a> {
     /// Transforms, validates and loads one input, by this definition.
     pub async fn accept_one(&self, inputs: &mut Document, input: &Arc<Field>) -> Result<()> {
         let (tool, sent) = (self.scope.tool, inputs.entry(ROOT, &input.name));
+        inputs.collect_secrets(&tool.0.inputs, self.scope.cx);
         if sent != NONE {
             self.transformer().run(inputs, vec![(sent, input)]).await?;
             let mut event = PreInvoke::new(self.scope, inputs, None, Some(input));
@@ -110,10 +111,11 @@ impl<'a> Intake<'a> {
             Token::Null => !input.nullable,
             token => matches!(token, Token::Absent),
         };
-        let default = is_left_out.then(|| input.default_now()).flatten();
+        let default = is_left_out.then(|| inputs.default_for(ROOT, input, false)).flatten();
         if let Some(default) = &default {
-            inputs.set_named(&input.name, &Value::from(&**default));
+            inputs.set_named(&input.name, default);
         }
+        inputs.collect_secrets(&tool.0.inputs, self.scope.cx);
         let accepted = async {
             let mut slots = inputs.check_entry(&tool.0.inputs, input).settle(inputs)?;
             write_integers_plainly(inputs, input);

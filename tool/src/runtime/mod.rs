@@ -29,8 +29,7 @@ pub use self::assemble::BuildError;
 pub use self::builder::Builder;
 pub use self::call::Call;
 pub use self::dynamic::DynamicTool;
-#[cfg(feature = "http")]
-pub(crate) use self::execute::guarded;
+pub use self::execute::{Preparation, Prepared, Question};
 pub use self::outcome::Outcome;
 use self::plan::{Plan, Tool};
 pub use self::subscriber::Subscriber;

@@ -4,10 +4,10 @@ use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use super::event::{InputNormalize, OutputNormalize, Scope};
-use super::execute::guarded;
 use super::lint;
 use super::plan::Plan;
 use super::subscriber::{AnyEvent, EventKind, Subscriber};
+use crate::context::diagnostics::catch_panics as guarded;
 use crate::context::{Context, Result};
 use crate::definition::field::{Field, Kind, Record};
 use crate::definition::{InputDefinition, OutputDefinition, ToolData, ToolDefinition};
@@ -42,6 +42,10 @@ pub(super) async fn tell(plan: &Plan, tool: &ToolDefinition, cx: &Context) -> Re
         inputs: without_hidden_dependencies(guarded(on_inputs.root(&tool.0.inputs)).await?),
         outputs: guarded(on_outputs.root(&tool.0.outputs)).await?,
         promises_outputs: plan.on(EventKind::PostInvoke).iter().all(|it| it.0.keeps_shape),
+        entity_outputs: (tool.0.outputs.fields().iter())
+            .filter(|output| matches!(output.kind, Kind::Entity(_)))
+            .map(|output| output.name.clone())
+            .collect(),
         ..ToolData::clone(&tool.0)
     };
     if on_inputs.changed || on_outputs.changed {

@@ -1,7 +1,7 @@
 use std::fmt;
 
 use crate::definition::ToolDefinition;
-use crate::value::document::{NONE, ROOT};
+use crate::value::document::{NONE, ROOT, Token};
 use crate::value::reply::{Results, Returned};
 use crate::value::{Entity, Media, Ref, Value};
 
@@ -9,11 +9,16 @@ use crate::value::{Entity, Media, Ref, Value};
 pub struct Outcome {
     pub(super) results: Box<Results>,
     tool: ToolDefinition,
+    published: ToolDefinition,
 }
 
 impl Outcome {
-    pub(super) fn new(tool: &ToolDefinition, returned: Returned) -> Self {
-        Self { results: returned.0, tool: tool.clone() }
+    pub(super) fn new(
+        tool: &ToolDefinition,
+        published: &ToolDefinition,
+        returned: Returned,
+    ) -> Self {
+        Self { results: returned.0, tool: tool.clone(), published: published.clone() }
     }
 
     /// The tool's own definition.
@@ -29,6 +34,46 @@ impl Outcome {
         self.results.message.as_ref().unwrap_or_else(default)
     }
 
+    /// The definition that was published to this call's invoker.
+    pub fn published(&self) -> &ToolDefinition {
+        &self.published
+    }
+
+    /// The message, if the tool or a subscriber set one.
+    pub fn custom_message(&self) -> Option<&str> {
+        self.results.message.as_deref()
+    }
+
+    /// The text that a subscriber set for a model to read in place of the outputs.
+    pub fn custom_text(&self) -> Option<&str> {
+        self.results.text.as_deref()
+    }
+
+    /// The value of the published [text output](ToolDefinition::text_output), if there is one.
+    pub fn text_output(&self) -> Option<&str> {
+        let (outputs, definition) = (&self.results.outputs, self.published.text_output()?);
+        match outputs.token(outputs.entry(ROOT, definition.name())) {
+            Token::Text(span) if outputs.children(ROOT).count() == 1 => Some(outputs.str(span)),
+            _ => None,
+        }
+    }
+
+    /// The path and value of each integer output beyond 2^53, which JavaScript would round.
+    pub fn large_integers(&self) -> Vec<(String, i128)> {
+        let outputs = &self.results.outputs;
+        let large = (0..).zip(&outputs.nodes).filter_map(|(id, node)| {
+            Some((id, node.token.as_integer().filter(|integer| integer.abs() >= 1 << 53)?))
+        });
+        let large: std::collections::HashMap<_, _> = large.collect();
+        let (mut found, mut pending) = (Vec::new(), vec![ROOT]);
+        while let Some(id) = pending.pop().filter(|_| !large.is_empty()) {
+            found.extend(large.get(&id).map(|integer| (outputs.path(id), *integer)));
+            pending.extend(outputs.children(id).map(|(id, _)| id));
+        }
+        found.reverse();
+        found
+    }
+
     /// The outputs as a compact JSON object, in the order of declaration.
     pub fn json(&self) -> &str {
         self.results.json.get_or_init(|| self.results.outputs.json(ROOT))
@@ -36,7 +81,8 @@ impl Outcome {
 
     /// Whether there are outputs, or the invoker was told that there could be.
     pub fn has_outputs(&self) -> bool {
-        self.results.expects_outputs || self.results.outputs.children(ROOT).next().is_some()
+        self.published.outputs().next().is_some()
+            || self.results.outputs.children(ROOT).next().is_some()
     }
 
     /// The outputs as a map.
@@ -76,8 +122,10 @@ impl Outcome {
     /// What a model should read, part by part: the outputs (as JSON, unless a subscriber replaced
     /// that text), the message if it says more than that the call succeeded, and the hints.
     pub fn text_parts(&self) -> impl Iterator<Item = &str> {
-        let outputs =
-            self.results.text.as_deref().or_else(|| self.has_outputs().then(|| self.json()));
+        let outputs = self
+            .custom_text()
+            .or(self.text_output())
+            .or_else(|| self.has_outputs().then(|| self.json()));
         let is_all = outputs.is_none() && self.results.media.is_empty();
         let message = (self.results.message.is_some() || is_all).then(|| self.message());
         outputs.into_iter().chain(message).chain(self.results.hints.iter().map(String::as_str))

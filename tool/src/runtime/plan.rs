@@ -37,6 +37,7 @@ pub(super) struct Plan {
     pub unrefined: Option<Arc<Field>>,
     pub told: OnceLock<Told>,
     pub cycles: Cycles,
+    pub has_secrets: bool,
 }
 
 impl Tool {
@@ -55,7 +56,9 @@ impl Plan {
     pub fn new(all: &[Subscriber], tool: &ToolDefinition, invoker: Option<&Invoker>) -> Self {
         let unrefined = refine::unrefined(&tool.0.inputs);
         let (subscribers, told, cycles) = Default::default();
-        let mut plan = Self { subscribers, unrefined, told, cycles };
+        let has_secrets = unrefined.is_some()
+            || [&tool.0.inputs, &tool.0.outputs].iter().any(|it| it.contains(|it| it.sensitive));
+        let mut plan = Self { subscribers, unrefined, told, cycles, has_secrets };
         for subscriber in all.iter().filter(|subscriber| subscriber.applies(tool, invoker)) {
             plan.subscribers[subscriber.0.event as usize].push(*subscriber);
         }

@@ -5,11 +5,11 @@ use crate::definition::text::{excerpt, quote};
 use crate::value::document::ROOT;
 use crate::value::{Document, Value};
 
-/// A line for each, after a line break.
-pub(super) fn inputs(tool: &ToolDefinition, inputs: &Document) -> String {
+pub(super) fn text(tool: &ToolDefinition, inputs: &Document) -> String {
     let masked = inputs.masked(ROOT, &tool.0.inputs);
     let line = |(name, value): &(String, Value)| format!("\n  {name}: {}", show(value));
-    masked.as_map().unwrap_or_default().iter().map(line).collect()
+    let lines: String = masked.as_map().unwrap_or_default().iter().map(line).collect();
+    format!("Run \"{}\"? It may not be possible to undo.{lines}", tool.label())
 }
 
 fn show(value: &Value) -> String {

@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use super::event::Scope;
-use super::execute::guarded;
 use super::intake::Intake;
 use super::plan::Plan;
 use super::{Call, normalize};
+use crate::context::diagnostics::catch_panics as guarded;
+use crate::context::secrets::Secrets;
 use crate::context::{CallError, Context, Error, ErrorKind, Result};
 use crate::definition::field::{Field, Kind, Refiner};
 use crate::definition::{InputDefinition, ToolData, ToolDefinition};
@@ -195,11 +196,13 @@ impl Intake<'_> {
             match guarded(narrow(input, &locks, self.scope.cx)).await {
                 Ok(live) if input.locked => {
                     let accepted = guarded(self.accept_one(&mut locks, &live)).await;
-                    known.extend(accepted.map_err(CallError::from).ok().map(|()| &input.name));
+                    known.extend(
+                        accepted.map_err(|it| self.scope.cx.report(it)).ok().map(|()| &input.name),
+                    );
                 }
                 Ok(live) if live.contains(|field| count(field) > CATALOG_CHOICES) => {}
                 Ok(live) => narrowed.push(live),
-                Err(error) => drop(CallError::from(error)),
+                Err(error) => drop(self.scope.cx.report(error)),
             }
         }
         Ok(narrowed)
@@ -209,12 +212,13 @@ impl Intake<'_> {
 impl Call {
     /// The tool with the live choices and bounds that this caller has whatever they send.
     pub(super) async fn listed(
-        &self,
+        mut self,
         tool: &ToolDefinition,
         plan: &Plan,
     ) -> Result<ToolDefinition> {
+        self.cx.secrets = Some(Secrets::new());
         let scope = Scope { tool, cx: &self.cx };
-        retell(plan, scope, &Intake { call: self, scope, plan }.for_catalog().await?).await
+        retell(plan, scope, &Intake { call: &self, scope, plan }.for_catalog().await?).await
     }
 
     /// The tool as its invoker is told it, with each input narrowed whose dependencies are valid
@@ -226,10 +230,12 @@ impl Call {
     /// If the tool is unknown or denied, the arguments are no JSON object, or a refiner fails.
     pub async fn definition(mut self) -> Result<ToolDefinition, CallError> {
         let json = std::mem::take(&mut self.json);
+        self.cx.secrets = Some(Secrets::new());
         let (tool, view) = (self.permitted()?, self.view());
         let scope = Scope { tool: &tool.views[view].definition, cx: &self.cx };
         let intake = Intake { call: &self, scope, plan: self.registry.plan(tool, view) };
-        let narrowed = guarded(async { intake.preview(&mut intake.parse(json)?).await }).await?;
+        let narrowed = guarded(async { intake.preview(&mut intake.parse(json)?).await }).await;
+        let narrowed = narrowed.map_err(|error| self.cx.report(error))?;
         Ok(retell(intake.plan, scope, &narrowed).await?)
     }
 }

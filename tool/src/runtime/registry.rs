@@ -2,14 +2,13 @@
 
 use std::panic::Location;
 use std::sync::Arc;
-use std::time::Duration;
 
 use super::subscriber::SubscriberSpec;
 use crate::context::invoker::Capability;
 use crate::context::{Context, Result, StateKey};
 use crate::definition::field::{Field, Kind};
-use crate::definition::spec::FieldSpec;
-use crate::definition::{Operation, ToolData, text};
+use crate::definition::spec::{FieldSpec, ToolOpt};
+use crate::definition::{ToolData, text};
 use crate::value::reply::Returned;
 use crate::value::{BoxFuture, Invalid, Reader};
 
@@ -61,13 +60,10 @@ pub(super) type Body = Arc<
 #[doc(hidden)]
 pub struct ToolSpec {
     pub id: &'static str,
-    pub label: Option<&'static str>,
     pub doc: &'static str,
-    pub operation: Operation,
-    pub destructive: bool,
-    pub permission: Option<&'static str>,
+    pub options: &'static [ToolOpt],
+    pub attaches: bool,
     pub capability: Option<Capability>,
-    pub timeout: Option<Duration>,
     pub is_async: bool,
     pub location: &'static Location<'static>,
     pub inputs: &'static [FieldSpec],
@@ -81,25 +77,40 @@ impl ToolSpec {
     pub(super) fn define(&self) -> (ToolData, bool) {
         let returned = (self.output.describe)().with(self.output.options);
         let is_struct = matches!(returned.kind, Kind::Record(_)) && returned.required;
-        let is_struct = is_struct && !returned.sensitive;
+        let sensitive_attachments = returned.sensitive;
+        let is_struct = is_struct && (!returned.sensitive || returned.fields().is_empty());
         let outputs = if is_struct {
-            returned
+            Field { sensitive: false, ..returned }
         } else {
             Field::record(vec![Arc::new(returned.named(self.output.name, text::returns(self.doc)))])
         };
         let plain = ToolData::new(self.id, text::description(self.doc), self.location);
-        let data = ToolData {
-            label: self.label.map_or(plain.label.clone(), str::to_owned),
-            operation: self.operation,
-            destructive: self.destructive,
-            permission: self.permission.map(str::to_owned),
-            timeout: self.timeout,
+        let mut data = ToolData {
+            attaches: self.attaches,
+            sensitive_attachments,
             is_async: self.is_async,
             is_annotated: true,
             inputs: Arc::new(Field::record(self.inputs.iter().map(FieldSpec::build).collect())),
             outputs: Arc::new(outputs),
             ..plain
         };
+        for option in self.options {
+            match *option {
+                ToolOpt::Label(label) => data.label = label.to_owned(),
+                ToolOpt::Operation(operation) => data.operation = operation,
+                ToolOpt::Destructive => data.destructive = true,
+                ToolOpt::Permission(permission) => data.permission = Some(permission.to_owned()),
+                ToolOpt::Timeout(timeout) => data.timeout = Some(timeout),
+                ToolOpt::Additive => data.additive = true,
+                ToolOpt::Idempotent => data.idempotent = true,
+                ToolOpt::OpenWorld(is_open) => data.open_world = Some(is_open),
+                ToolOpt::Icon(url) => data.icon = Some(url.to_owned()),
+                ToolOpt::Meta(meta) => data.meta = Some(meta()),
+                ToolOpt::Confirm(confirm) => data.confirm = confirm,
+                ToolOpt::Concurrent => data.concurrent = true,
+                ToolOpt::Attaches(attaches) => data.attaches = attaches,
+            }
+        }
         (data, is_struct)
     }
 }

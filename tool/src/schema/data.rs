@@ -48,6 +48,7 @@ fn field<'d>(field: &'d Field, path: &str, anchors: &mut Vec<(&'d Record, String
         ("access", field.access.map(|operation| operation.as_str().into())),
         ("depends_on", field.refiner.as_ref().map(|it| it.depends_on.iter().collect())),
         ("default", field.public_default().map(Value::from)),
+        ("computed_default", flag(field.compute_default.is_some())),
         ("examples", (!examples.is_empty()).then(|| examples.iter().collect())),
         ("constraints", (!constraints.is_empty()).then_some(Value::Map(constraints))),
     ]);

@@ -117,7 +117,7 @@ fn list(value: &Value, unique: bool) -> Option<Value> {
     };
     if unique {
         let mut seen = HashSet::new();
-        items.retain(|item| seen.insert(item.identity()));
+        items.retain(|item| seen.insert(item.canonical()));
     }
     Some(Value::List(items))
 }

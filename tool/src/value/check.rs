@@ -28,6 +28,22 @@ impl Document {
         checker.found
     }
 
+    /// The value that `field` takes when the map at `map` leaves it out.
+    pub fn default_for(&mut self, map: NodeId, field: &Field, secret: bool) -> Option<Value> {
+        if field.compute_default.is_none() || self.pinned.is_none() {
+            return field.default_now().map(|default| Value::from(&*default));
+        }
+        let step = |id| {
+            let key = self.nodes[id as usize].key;
+            if key.len == 0 { key.start.to_string() } else { format!("{:?}", self.str(key)) }
+        };
+        let location = self.ancestry(map).map(step).fold(field.name.clone(), |a, b| b + "/" + &a);
+        let secret = secret || field.contains(|field| field.sensitive);
+        let compute = || (field.default_now().unwrap_or_default().into_owned(), secret);
+        let (value, _) = self.pinned.as_mut()?.0.entry(location).or_insert_with(compute);
+        (!value.is_null()).then(|| Value::from(&*value))
+    }
+
     /// The form that the value at `id` takes, if `field` is mixed and one fits.
     pub fn form<'d>(&self, id: NodeId, field: &'d Field) -> Option<&'d Arc<Field>> {
         let Kind::Mixed(forms) = &field.kind else { return None };
@@ -78,8 +94,8 @@ impl<'d> Findings<'d> {
         let Self { nulls, gaps, forms, mut entities, .. } = self;
         document.forms.extend(forms);
         nulls.into_iter().for_each(|id| document.remove(id));
-        for (map, field) in gaps {
-            entities.extend(fill(document, map, field)?);
+        for (map, field, secret) in gaps {
+            entities.extend(fill(document, map, field, secret)?);
         }
         Ok(entities)
     }
@@ -89,9 +105,10 @@ fn fill<'d>(
     document: &mut Document,
     map: NodeId,
     field: &'d Arc<Field>,
+    secret: bool,
 ) -> Result<Vec<EntitySlot<'d>>> {
-    let Some(default) = field.default_now() else { return Ok(Vec::new()) };
-    let id = document.push(map, &field.name, &Value::from(&*default));
+    let Some(default) = document.default_for(map, field, secret) else { return Ok(Vec::new()) };
+    let id = document.push(map, &field.name, &default);
     // A refiner may have narrowed the field past its default.
     if matches!(field.kind, Kind::Boolean | Kind::Integer | Kind::Float | Kind::String)
         && document.fit(id, field).is_ok()
@@ -99,7 +116,7 @@ fn fill<'d>(
         return Ok(Vec::new());
     }
     let mut checker = Checker::new(document, None);
-    checker.value(id, field, field.locked);
+    checker.value(id, field, field.locked || secret);
     let mut entities = checker.found.settle(document)?;
     entities.iter_mut().for_each(|slot| slot.trusted = true);
     Ok(entities)
@@ -266,7 +283,7 @@ impl<'a, 'd> Checker<'a, 'd> {
 
     fn left_out(&mut self, map: NodeId, field: &'d Arc<Field>, secret: bool) {
         if field.default.is_some() || field.compute_default.is_some() {
-            self.found.gaps.push((map, field));
+            self.found.gaps.push((map, field, secret));
         } else if field.required {
             self.report(map, field, Fault::Missing, secret);
         }

@@ -77,6 +77,8 @@ pub(crate) struct Document {
     pub refined: Option<Arc<Field>>,
     /// In outputs an entity counts as the string that it is written as.
     pub outgoing: bool,
+    /// The computed defaults, if the call has to be confirmed.
+    pub pinned: Option<Box<super::pinned::Pinned>>,
 }
 
 #[inline]

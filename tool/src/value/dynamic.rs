@@ -120,14 +120,19 @@ impl Value {
         serde_json::to_value(self).unwrap_or_default()
     }
 
-    /// What a set tells its items apart by: as in JSON Schema, `1.0` is `1`.
-    pub(crate) fn identity(&self) -> serde_json::Value {
+    /// A form in which values are equal if JSON Schema calls them equal: keys are sorted, and
+    /// `1.0` is `1`.
+    pub fn canonical(&self) -> serde_json::Value {
         match self {
             Self::Float(float) if float.fract() == 0.0 && float.abs() < 1e19 => {
                 Self::Integer(*float as i128).to_json()
             }
-            Self::List(items) => items.iter().map(Self::identity).collect(),
-            Self::Map(entries) => entries.iter().map(|(key, it)| (key, it.identity())).collect(),
+            Self::List(items) => items.iter().map(Self::canonical).collect(),
+            Self::Map(entries) => {
+                let sorted: std::collections::BTreeMap<_, _> =
+                    entries.iter().map(|(key, it)| (key, it.canonical())).collect();
+                sorted.into_iter().collect()
+            }
             other => other.to_json(),
         }
     }

@@ -20,7 +20,7 @@ pub(crate) struct Findings<'d> {
     /// Nulls that only say "left out".
     pub(super) nulls: Vec<NodeId>,
     /// Maps that lack a field with a default.
-    pub(super) gaps: Vec<(NodeId, &'d Arc<Field>)>,
+    pub(super) gaps: Vec<(NodeId, &'d Arc<Field>, bool)>,
     /// Mixed values, each with the position of its form.
     pub(super) forms: Vec<(NodeId, usize)>,
     pub entities: Vec<EntitySlot<'d>>,

@@ -80,7 +80,7 @@ impl Document {
                     return Ok(());
                 }
                 let mut seen = HashSet::new();
-                let mut is_new = |id| seen.insert(self.value(id).identity());
+                let mut is_new = |id| seen.insert(self.value(id).canonical());
                 require(self.children(id).all(|(id, _)| is_new(id)), Misfit::Duplicate)
             }
             (Kind::Tagged(variants), Token::Map(_)) => {

@@ -4,11 +4,41 @@ use std::collections::BTreeMap;
 
 use super::Value;
 use super::document::{Document, NodeId, ROOT, Token};
+use crate::context::Context;
+use crate::context::secrets::{MASK, Secrets};
 use crate::definition::field::{Field, Kind};
 
-const MASK: &str = "[sensitive]";
-
 impl Document {
+    /// Adds the sensitive values in this document to the secrets of the call.
+    #[inline]
+    pub fn collect_secrets(&self, root: &Field, cx: &Context) {
+        if let Some(secrets) = &cx.secrets {
+            self.secrets_within(ROOT, self.refined.as_deref().unwrap_or(root), secrets);
+        }
+    }
+
+    fn secrets_within(&self, id: NodeId, field: &Field, secrets: &Secrets) {
+        let field = self.form(id, field).filter(|_| !field.sensitive).map_or(field, |form| form);
+        if field.sensitive {
+            match self.token(id) {
+                Token::Text(span) => secrets.insert(self.str(span)),
+                Token::List(_) | Token::Map(_) => {
+                    self.children(id).for_each(|(id, _)| self.secrets_within(id, field, secrets));
+                }
+                _ => secrets.insert(self.value(id).to_string().trim_matches('"')),
+            }
+            return;
+        }
+        self.defined_children(id, field, &mut |id, field| self.secrets_within(id, field, secrets));
+        let record = match &field.kind {
+            Kind::Tagged(variants) => self.variant(id, variants).unwrap_or(field),
+            _ => field,
+        };
+        for locked in record.fields().iter().filter(|field| field.locked) {
+            self.secrets_within(self.entry(id, &locked.name), locked, secrets);
+        }
+    }
+
     /// The value at `id`, with what is sensitive masked and what is locked left out. It need not
     /// be valid: near a secret, whatever has no definition is masked too, since it may be that
     /// secret, misspelt.

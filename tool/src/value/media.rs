@@ -41,10 +41,11 @@ impl Media {
         &self.bytes
     }
 
-    /// The content, if its type is `text/*` or `application/json` and it is UTF-8.
+    /// The content, if it is UTF-8 and its type is `text/*`, JSON or XML. SVG is XML.
     pub fn text(&self) -> Option<&str> {
-        let is_text =
-            ["text/", "application/json"].iter().any(|it| self.media_type.starts_with(it));
+        let essence = self.media_type.split(';').next()?.trim().to_ascii_lowercase();
+        let is_text = essence.starts_with("text/")
+            || matches!(essence.rsplit(['/', '+']).next(), Some("json" | "xml"));
         str::from_utf8(Some(&self.bytes).filter(|_| is_text)?).ok()
     }
 

@@ -18,6 +18,7 @@ mod mask;
 mod media;
 pub(crate) mod output;
 mod parse;
+pub(crate) mod pinned;
 mod render;
 pub(crate) mod reply;
 mod scalars;

@@ -34,11 +34,15 @@ struct Parser<'s> {
 }
 
 impl Parser<'_> {
-    /// The span of `text`, if it is a slice of the source.
+    /// The span of a string that the deserializer lent out. serde guarantees that such a string is
+    /// a slice of the input, so it need not be copied if that input is our source.
     #[inline]
-    fn locate(&self, text: &str) -> Option<Span> {
-        let start = text.as_ptr().addr().wrapping_sub(self.source.as_ptr().addr());
-        (start <= self.source.len()).then(|| Span { start: index(start), len: text.len() as u32 })
+    fn borrow(&mut self, text: &str) -> Span {
+        if self.source.is_empty() {
+            return self.keep(text);
+        }
+        let start = text.as_ptr().addr() - self.source.as_ptr().addr();
+        Span { start: index(start), len: text.len() as u32 }
     }
 
     fn keep(&mut self, text: &str) -> Span {
@@ -120,8 +124,21 @@ impl<'s> Visitor<'s> for Place<'_, 's> {
     }
 
     #[inline]
+    fn visit_borrowed_str<E>(self, text: &'s str) -> Result<(), E> {
+        let span = self.parser.borrow(text);
+        self.put(Token::Text(span))
+    }
+
+    fn visit_none<E>(self) -> Result<(), E> {
+        self.put(Token::Null)
+    }
+
+    fn visit_some<D: de::Deserializer<'s>>(self, value: D) -> Result<(), D::Error> {
+        self.deserialize(value)
+    }
+
     fn visit_str<E>(self, text: &str) -> Result<(), E> {
-        let span = self.parser.locate(text).unwrap_or_else(|| self.parser.keep(text));
+        let span = self.parser.keep(text);
         self.put(Token::Text(span))
     }
 
@@ -152,7 +169,7 @@ impl<'s> Visitor<'s> for Place<'_, 's> {
 }
 
 /// Reads a map's key. When some other crate turns on serde_json's `arbitrary_precision`, a float
-/// arrives as a map whose one key is not from the source; that key reads as `None`.
+/// arrives as a map with one reserved key. That key reads as `None`.
 struct Key<'p, 's>(&'p mut Parser<'s>);
 
 impl<'s> DeserializeSeed<'s> for Key<'_, 's> {
@@ -173,10 +190,21 @@ impl<'s> Visitor<'s> for Key<'_, 's> {
 
     #[inline]
     fn visit_borrowed_str<E>(self, key: &'s str) -> Result<Self::Value, E> {
-        Ok(self.0.locate(key))
+        let is_number = key == "$serde_json::private::Number";
+        Ok((!is_number).then(|| self.0.borrow(key)))
     }
 
     fn visit_str<E>(self, key: &str) -> Result<Self::Value, E> {
         Ok(Some(self.0.keep(key)))
+    }
+}
+
+impl<'de> serde::Deserialize<'de> for super::Value {
+    fn deserialize<D: de::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let document = Document::default();
+        let mut parser = Parser { source: "", document, depth: 0, max_depth: MAX_DEPTH };
+        Place { parser: &mut parser, parent: NONE, key: Span::default() }
+            .deserialize(deserializer)?;
+        Ok(parser.document.value(super::document::ROOT))
     }
 }

@@ -61,8 +61,6 @@ pub struct Returned(pub(crate) Box<Results>);
 #[derive(Default)]
 pub(crate) struct Results {
     pub outputs: Document,
-    /// Whether the invoker was told of outputs, so that there being none is news.
-    pub expects_outputs: bool,
     pub message: Option<String>,
     pub media: Vec<Media>,
     pub typed: Option<Box<dyn Any + Send + Sync>>,
@@ -110,6 +108,7 @@ impl Returned {
 pub trait Return: Sized {
     type Value: Output + Send + Sync;
     type Base;
+    const ATTACHES: bool = true;
 
     fn into_reply(self) -> Result<Reply<Self::Value>>;
 
@@ -138,6 +137,7 @@ pub trait Return: Sized {
 impl<T: Output + Send + Sync> Return for T {
     type Value = T;
     type Base = T::Base;
+    const ATTACHES: bool = false;
 
     fn into_reply(self) -> Result<Reply<T>> {
         Ok(Reply::new(self))
@@ -158,6 +158,7 @@ impl<T: Output + Send + Sync> Return for Reply<T> {
 impl<R: Return, E: Into<Error>> Return for Result<R, E> {
     type Value = R::Value;
     type Base = R::Base;
+    const ATTACHES: bool = R::ATTACHES;
 
     fn into_reply(self) -> Result<Reply<R::Value>> {
         self.map_err(Into::into)?.into_reply()

@@ -24,7 +24,9 @@ fn refined(declared: InputDefinition, to: InputDefinition) -> Runtime {
 
 async fn received(runtime: &Runtime, value: Json) -> Result<String, String> {
     let result = runtime.call_as("echo", CLI).confirmed().input("value", &value).execute().await;
-    result.map(|outcome| outcome.message().to_owned()).map_err(|error| error.to_string())
+    result
+        .map(|outcome| outcome.media()[0].text().unwrap().to_owned())
+        .map_err(|error| error.to_string())
 }
 
 async fn question(runtime: &Runtime, value: Json) -> String {

@@ -77,9 +77,12 @@ pub enum Tree {
     Branch(#[input(max_items = 2)] Vec<Tree>),
 }
 
-/// The tool `echo`, whose message is the inputs as its body got them.
+/// The tool `echo`, which attaches the inputs as its body got them. In a message, the sensitive
+/// ones would be masked.
 pub fn echo(inputs: impl IntoIterator<Item = InputDefinition>) -> DynamicTool {
-    let body = async |inputs: Value, _| Ok(Reply::new(Value::Null).message(inputs.to_string()));
+    let body = async |inputs: Value, _| {
+        Ok(Reply::new(Value::Null).attach(tool::Media::new("application/json", inputs.to_string())))
+    };
     inputs.into_iter().fold(DynamicTool::new("echo", "Echoes.", body), DynamicTool::input)
 }
 

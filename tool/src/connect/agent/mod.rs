@@ -44,8 +44,8 @@ use tokio::task::JoinSet;
 
 use self::calls::ToolCall;
 pub use self::declarations::Declarations;
+use crate::connect::BoxFuture;
 use crate::invoker::AI_AGENTS;
-use crate::value::BoxFuture;
 use crate::{Call, CallError, Caller, Error, Outcome, Result, Runner, Runtime, Value};
 
 /// The most read-only calls of one message that run at once.
@@ -186,8 +186,9 @@ impl Agent {
             Some(approve) if approve(question.to_owned()).await => {
                 self.runner.run(again.confirmed()).await
             }
-            _ => result
-                .map_err(|error| error.note("it was not approved, so do not try it again unasked")),
+            _ => result.map_err(|error| {
+                error.with_note("it was not approved, so do not try it again unasked")
+            }),
         }
     }
 }

@@ -127,7 +127,7 @@ async fn interruptible(runner: &Runner, call: Call) -> Result<Outcome, CallError
     bar.iter().for_each(Bar::finish);
     result.unwrap_or_else(|| {
         let note = "a write that has begun is left to finish; interrupt again to leave at once";
-        Err(CallError::from(Error::cancelled()).note(note))
+        Err(CallError::from(Error::cancelled()).with_note(note))
     })
 }
 

@@ -74,7 +74,7 @@ pub(super) async fn run(host: &Host<'_>, cli: &Cli) -> Result<(), Failure> {
 
     let is_own_caller = cli.auth.is_none() || host.is_set("no-auth");
     // The link has a secret of its own, so that one from the environment stays there.
-    let link_secret = crate::context::random_token()?;
+    let link_secret = crate::connect::token::random_token()?;
     let has_link = cli.auth.is_none() && !host.is_set("no-auth");
     let auth = match cli.auth.clone() {
         _ if host.is_set("no-auth") => Auth::disabled(host.caller.clone()),
@@ -169,7 +169,7 @@ fn secrets(
                 return Err(Failure::Usage(format!("{variable} is not UTF-8")));
             }
             Err(VarError::NotPresent) => {
-                let secret = crate::context::random_token()?;
+                let secret = crate::connect::token::random_token()?;
                 note(&format!("{variable} is not set; for this run it is {secret}"));
                 secret
             }

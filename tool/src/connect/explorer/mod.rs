@@ -21,7 +21,7 @@ use axum::routing::{get, post};
 use subtle::ConstantTimeEq;
 
 use super::http::{Refusal, Server, json};
-use crate::context::random_token;
+use crate::connect::token::random_token;
 use crate::{Result, Value};
 
 /// The permission to see and run tools as another invoker. That invoker may be shown more, and

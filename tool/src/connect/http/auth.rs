@@ -7,7 +7,7 @@ use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use subtle::ConstantTimeEq;
 
-use crate::value::BoxFuture;
+use crate::connect::BoxFuture;
 use crate::{Caller, Error, Result};
 
 type Authenticate =
@@ -93,8 +93,10 @@ impl Auth {
         match &self.0 {
             Method::Disabled(caller) => Ok(Some(caller.clone())),
             Method::Custom(authenticate) => {
-                crate::runtime::guarded(async { authenticate(request.clone(), invoker).await })
-                    .await
+                crate::diagnostics::catch_panics(async {
+                    authenticate(request.clone(), invoker).await
+                })
+                .await
             }
             Method::Secrets(secrets) => {
                 Ok(Credentials::from_headers(&request.headers).and_then(|sent| {

@@ -6,7 +6,7 @@
 use std::time::Duration;
 
 use super::version::Version;
-use crate::context::random_token;
+use crate::connect::token::random_token;
 use crate::store::Entry;
 use crate::{Context, Result, Value};
 
@@ -37,7 +37,7 @@ pub(super) fn verdict(answer: &Value) -> Option<bool> {
 fn digest(state: &str, tool: &str, arguments: &str) -> String {
     let canonical = match arguments.parse::<Value>() {
         Ok(Value::Map(entries)) if entries.is_empty() => String::new(),
-        Ok(value) => value.identity().to_string(),
+        Ok(value) => value.canonical().to_string(),
         Err(_) => arguments.to_owned(),
     };
     sign(state, &format!("{tool} {canonical}"))

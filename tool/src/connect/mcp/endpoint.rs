@@ -78,7 +78,7 @@ impl Endpoint {
     /// Says which inputs no model could fill in.
     pub fn warn_of_unsupplied(&self, caller: &Caller) {
         for line in self.runtime.unsupplied(MCP, caller) {
-            crate::context::log(format_args!("{line}"));
+            crate::diagnostics::log(format_args!("{line}"));
         }
     }
 
@@ -207,7 +207,7 @@ impl Endpoint {
             };
             if !client.can_ask {
                 let way_out = "this client cannot be asked; if its host asks by itself, start the server with --no-confirm";
-                return match result.map_err(|error| error.note(way_out)) {
+                return match result.map_err(|error| error.with_note(way_out)) {
                     Err(error) if !client.version.has_handshake() => {
                         let data = Some(
                             serde_json::json!({"requiredCapabilities": {"elicitation": {}}}).into(),

@@ -119,7 +119,7 @@ async fn services(
     for (provider, (_, runtime)) in this.providers.iter().enumerate() {
         let catalog = runtime.catalog(ORCHESTRATION, &caller).await?.into_iter();
         let new = catalog.filter(|tool| {
-            !tool.0.is_annotated || offered.insert((tool.id().to_owned(), tool.location()))
+            !tool.is_annotated() || offered.insert((tool.id().to_owned(), tool.location()))
         });
         tools.extend(new.map(|tool| (tool, provider)));
     }

@@ -4,7 +4,8 @@ use redis::aio::{ConnectionManager, ConnectionManagerConfig};
 use redis::{Client, Cmd, FromRedisValue, cmd};
 
 use super::{Entry, PER_CALLER, Store, needed};
-use crate::context::{Error, Result, log};
+use crate::context::diagnostics::log;
+use crate::context::{Error, Result};
 
 const PUT: &str = include_str!("put.lua");
 

@@ -255,6 +255,11 @@ impl<'a> PostInvoke<'a> {
         self.outcome.results.hints.push(hint.into());
     }
 
+    /// See [`Outcome::text_output`].
+    pub fn text_output(&self) -> Option<&str> {
+        self.outcome.text_output()
+    }
+
     /// The text that a subscriber has set for a model to read in place of the outputs' JSON.
     pub fn text(&self) -> Option<&str> {
         self.outcome.results.text.as_deref()

@@ -16,7 +16,8 @@ async fn reduce(event: &mut PostInvoke<'_>) -> Result<()> {
         event.set_text(tables);
     }
     let budget = event.invoker().map_or(u32::MAX, Invoker::budget);
-    let pages = pages::cut(event.text().unwrap_or_else(|| event.json()), budget as usize);
+    let text = event.text().or(event.text_output()).unwrap_or_else(|| event.json());
+    let pages = pages::cut(text, budget as usize);
     if pages.len() < 2 {
         return Ok(());
     }

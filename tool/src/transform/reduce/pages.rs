@@ -8,7 +8,8 @@ pub(super) struct Page<'a> {
 /// Costs are counted in parts of a token.
 const TOKEN: usize = 12;
 
-/// Pages that make `text` again when joined. Each ends at the best break in its second half.
+/// Pages that make `text` again when joined. Each ends at its last line break, or else at the
+/// best break in its second half.
 pub(super) fn cut(text: &str, budget: usize) -> Vec<Page<'_>> {
     // No byte takes more than a token.
     if text.len() <= budget {
@@ -28,7 +29,7 @@ pub(super) fn cut(text: &str, budget: usize) -> Vec<Page<'_>> {
         }
         spent += cost;
         let rank = reader.read(char);
-        if spent > budget / 2 && rank >= best.0 {
+        if (spent > budget / 2 || char == '\n') && rank >= best.0 {
             best = (rank, at + char.len_utf8(), spent);
         }
     }
