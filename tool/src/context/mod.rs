@@ -64,6 +64,10 @@ impl Context {
         }
     }
 
+    pub(crate) fn has(&self, capability: invoker::Capability) -> bool {
+        self.invoker.as_ref().is_some_and(|invoker| invoker.has(capability))
+    }
+
     /// Masks the call's sensitive values in `error`, and logs it if it is internal.
     pub(crate) fn report(&self, mut error: Error) -> CallError {
         self.secrets.iter().for_each(|secrets| error.mask(secrets));

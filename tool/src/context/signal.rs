@@ -17,6 +17,8 @@ struct Shared {
     waiting: Mutex<Vec<Waker>>,
     /// The signals that are raised together with this one.
     followers: Mutex<Vec<Weak<Shared>>>,
+    /// Keeps alive the signals that this one follows, which may follow others in turn.
+    _leaders: Vec<Signal>,
 }
 
 impl Signal {
@@ -57,7 +59,10 @@ impl Signal {
 
     /// Returns a signal that is raised when either of the two is.
     pub(crate) fn or(&self, other: &Self) -> Self {
-        let either = Self::new();
+        let either = Self(Arc::new(Shared {
+            _leaders: vec![self.clone(), other.clone()],
+            ..Shared::default()
+        }));
         for signal in [self, other] {
             let mut followers = lock(&signal.0.followers);
             followers.retain(|follower| follower.strong_count() > 0);

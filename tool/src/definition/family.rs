@@ -225,12 +225,20 @@ macro_rules! family {
             /// Allows a text only these values, of those that it allows already.
             pub fn choices(self, choices: impl IntoIterator<Item = impl Into<Choice>>) -> Self {
                 self.change(|field| {
-                    field.keep_choices(choices.into_iter().map(Into::into).collect())
+                    field.innermost().keep_choices(choices.into_iter().map(Into::into).collect())
                 })
             }
 
             fn apply(self, option: Opt<'_>) -> Self {
-                self.change(|field| field.apply(&option))
+                self.change(|field| match option {
+                    Opt::Min(_)
+                    | Opt::Max(_)
+                    | Opt::MinLength(_)
+                    | Opt::MaxLength(_)
+                    | Opt::Pattern(_)
+                    | Opt::Format(_) => field.innermost().apply(&option),
+                    _ => field.apply(&option),
+                })
             }
 
             pub(crate) fn change(mut self, change: impl FnOnce(&mut Field)) -> Self {
@@ -335,6 +343,16 @@ impl Field {
     pub(crate) fn public_examples(&self) -> &[serde_json::Value] {
         let is_secret = !self.examples.is_empty() && self.contains(|field| field.sensitive);
         if is_secret { &[] } else { &self.examples }
+    }
+
+    fn innermost(&mut self) -> &mut Self {
+        if !matches!(self.kind, Kind::List(_) | Kind::Dictionary(_)) {
+            return self;
+        }
+        match &mut self.kind {
+            Kind::List(item) | Kind::Dictionary(item) => Arc::make_mut(item).innermost(),
+            _ => unreachable!(),
+        }
     }
 
     pub(super) fn keep_choices(&mut self, mut choices: Vec<Choice>) {

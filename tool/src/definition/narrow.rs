@@ -24,7 +24,7 @@ impl Field {
                 let entry = |to: &Arc<Self>| {
                     let (name, default, locked) = (to.name.clone(), to.default.clone(), to.locked);
                     let own = Self { compute_default: to.compute_default, ..Self::clone(own) };
-                    inner(&Self { name, default, locked, required: false, ..own }, to)
+                    inner(&Self { name, default, locked, required: to.required, ..own }, to)
                 };
                 Kind::Record(Record::new(to.fields().iter().map(entry).collect::<Result<_, _>>()?))
             }
@@ -69,8 +69,9 @@ impl Field {
             description: to.description.clone(),
             examples: to.examples.clone(),
             faults: to.faults.clone(),
-            required: self.required || (to.required && self.default.is_none()),
-            nullable: (self.nullable || is_any) && to.nullable,
+            // A definition that a refiner builds afresh is required unless it says otherwise.
+            required: self.required,
+            nullable: if is_any { to.nullable } else { self.nullable },
             raw_ids: self.raw_ids || (is_any && to.raw_ids),
             access: if is_any { to.access } else { self.access },
             verify: self.verify.or(to.verify),

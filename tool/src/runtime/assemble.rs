@@ -141,10 +141,13 @@ impl Builder {
         for subscriber in subscribers {
             problems.extend(lint::subscriber(*subscriber, &tools, &invokers, &self.retired));
         }
-        for adjustment in self.adjustments.iter().filter(|it| !self.retired.contains(&it.tool)) {
+        for adjustment in &self.adjustments {
             let invoker =
                 adjustment.invoker.as_ref().and_then(|id| lint::undeclared(id, &invokers));
-            let mistakes = lint::unknown_tool(&adjustment.tool, &tools).into_iter().chain(invoker);
+            let mistakes = lint::unknown_tool(&adjustment.tool, &tools)
+                .filter(|_| !self.retired.contains(&adjustment.tool))
+                .into_iter()
+                .chain(invoker);
             problems.extend(mistakes.map(|mistake| format!("{}: {mistake}", adjustment.place())));
         }
         problems

@@ -49,6 +49,9 @@ impl Delivery<'_> {
                 format!("the tool's output `{}` is no entity", outputs.path(slot.id)).into()
             );
         }
+        if !outputs.entities.is_empty() {
+            entities::check_outputs(outputs, &slots, self.scope)?;
+        }
         if !self.transforms() {
             self.require_saved(outputs)?;
         }

@@ -24,6 +24,17 @@ enum Source {
     Unusable,
 }
 
+impl Source {
+    /// The ids to try, in order. With repair, a sent id is also tried without spaces around it.
+    fn ids(&self, repairs: bool) -> [Option<&str>; 2] {
+        match self {
+            Self::Sent(id) => [Some(id), Some(id.trim()).filter(|id| repairs && !id.is_empty())],
+            Self::Resolved(id) => [Some(id), None],
+            Self::Held(_) | Self::Unusable => [None, None],
+        }
+    }
+}
+
 fn entity_type(field: &Field) -> &EntityType {
     match &field.kind {
         Kind::Entity(entity) => entity,
@@ -74,16 +85,27 @@ pub(super) async fn load(
         })?;
     }
 
+    let repairs = cx.has(Capability::Repair);
+    let is_inexact = |(slot, _): &Entry<'_, '_>| {
+        let integer = document.token(slot.id).as_integer();
+        repairs && !slot.trusted && integer.is_some_and(|id| id.abs() >= 1 << 53)
+    };
+    let inexact = sources.iter().filter(is_inexact).collect();
+    refuse(inexact, tool, document, |_| crate::value::fit::INEXACT.to_owned())?;
+
     let mut wanted = Vec::<(&Loader, Vec<String>)>::new();
     let mut seen = HashSet::new();
     for (slot, source) in &sources {
         let loader = Loader::of(entity_type(slot.field));
-        if let Source::Sent(id) | Source::Resolved(id) = source
-            && seen.insert((loader.type_id, id))
+        for id in source
+            .ids(repairs)
+            .into_iter()
+            .flatten()
+            .filter(|id| seen.insert((loader.type_id, *id)))
         {
             match wanted.iter_mut().find(|(known, _)| known.type_id == loader.type_id) {
-                Some((_, ids)) => ids.push(id.clone()),
-                None => wanted.push((loader, vec![id.clone()])),
+                Some((_, ids)) => ids.push(id.to_owned()),
+                None => wanted.push((loader, vec![id.to_owned()])),
             }
         }
     }
@@ -96,7 +118,11 @@ pub(super) async fn load(
     for entry @ (slot, source) in &sources {
         let entity = entity_type(slot.field);
         let held = match source {
-            Source::Sent(id) | Source::Resolved(id) => loaded[&Loader::of(entity).type_id].get(id),
+            Source::Sent(_) | Source::Resolved(_) => source
+                .ids(repairs)
+                .into_iter()
+                .flatten()
+                .find_map(|id| loaded[&Loader::of(entity).type_id].get(id)),
             Source::Held(held) => Some(held),
             Source::Unusable => None,
         };
@@ -119,10 +145,19 @@ pub(super) async fn load(
         let wanted = entity_type(slot.field);
         let noun = wanted.noun();
         let fault = match source {
-            Source::Sent(_) if !slot.secret => format!(
-                "found no {noun} with the id {} that you may use; an id is expected, not a UUID or a label",
-                document.describe(slot.id, false),
-            ),
+            Source::Sent(id) if !slot.secret => {
+                let is_no_id =
+                    id.trim().contains(' ') || crate::definition::Format::Uuid.allows(id);
+                let advice = if is_no_id {
+                    "; if that is a label or a UUID, send the id instead"
+                } else {
+                    ""
+                };
+                format!(
+                    "found no {noun} with the id {} that you may use{advice}",
+                    document.describe(slot.id, false)
+                )
+            }
             _ => format!("this {noun} does not exist, or you may not use it"),
         };
         if uses_handles { format!("{fault}; {}", suppliers.remedy(wanted)) } else { fault }
@@ -158,4 +193,36 @@ pub(super) fn require_saved(outputs: &Document) -> Result<()> {
         ))),
         None => Ok(()),
     }
+}
+
+/// Asks each entity among the outputs whether the caller may read it.
+pub(super) fn check_outputs(
+    outputs: &mut Document,
+    slots: &[EntitySlot<'_>],
+    super::event::Scope { tool, cx }: super::event::Scope<'_>,
+) -> Result<()> {
+    let exempt = slots.iter().filter(|slot| slot.field.skip_access_check);
+    let exempt: HashSet<_> = exempt.map(|slot| slot.id).collect();
+    let mut forbidden = outputs.entities_within(crate::value::document::ROOT);
+    forbidden.retain(|(id, index)| {
+        let held = outputs.entities[*index].held.as_ref().filter(|_| !exempt.contains(id));
+        held.is_some_and(|held| !held.allows(cx.caller(), crate::Operation::Read))
+    });
+    let Some((first, _)) = forbidden.first() else { return Ok(()) };
+    let problem = format!(
+        "the output `{}` of `{}` is an entity that the caller may not read; leave it out, or mark the output `#[output(skip_access_check)]`",
+        outputs.path(outputs.trace(*first, &tool.0.outputs).shown),
+        tool.id(),
+    );
+    if tool.operation().is_read_only() {
+        return Err(problem.into());
+    }
+    // The write has been committed, so failing now would invite a retry.
+    crate::diagnostics::log(format_args!("warning: {problem}"));
+    for (_, index) in forbidden {
+        let entity = &mut outputs.entities[index];
+        entity.draft = entity.draft().filter(|_| entity.id().is_none()).map(Into::into);
+        entity.held = None;
+    }
+    Ok(())
 }

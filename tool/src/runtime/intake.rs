@@ -37,6 +37,17 @@ impl<'a> Intake<'a> {
             _ => Document::parse(json, max_depth)
                 .map_err(|why| refuse(format!("cannot be read as JSON: {why}")))?,
         };
+        if self.scope.cx.has(crate::invoker::Capability::Repair) {
+            // Some senders encode the arguments twice, and PHP writes an empty map as `[]`.
+            if let Token::Text(span) = inputs.token(ROOT)
+                && let Ok(decoded) = Document::parse(inputs.str(span).to_owned(), max_depth)
+            {
+                inputs = decoded;
+            }
+            if matches!(inputs.token(ROOT), Token::List(items) if items.len == 0) {
+                inputs = Document::new();
+            }
+        }
         if !matches!(inputs.token(ROOT), Token::Map(_)) {
             return Err(refuse(format!(
                 "must be a JSON object, not {}",
@@ -76,6 +87,7 @@ impl<'a> Intake<'a> {
     ) -> Result<Vec<EntitySlot<'a>>> {
         let (own, root) = (&self.scope.tool.0.inputs, self.root());
         if findings.is_none() {
+            self.transformer().repair_names(inputs, ROOT, own);
             let mut places = Vec::new();
             inputs.defined_children(ROOT, own, &mut |id, input| places.push((id, input)));
             places.retain(|(_, input)| input.refiner.is_none());
@@ -131,7 +143,7 @@ impl<'a> Intake<'a> {
         })
     }
 
-    fn transformer(&self) -> Transformer<'a> {
+    pub fn transformer(&self) -> Transformer<'a> {
         let subscribers = self.plan.on(EventKind::InputTransform);
         Transformer {
             scope: self.scope,

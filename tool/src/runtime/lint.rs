@@ -21,6 +21,18 @@ pub(super) fn tool(tool: &ToolData) -> Vec<String> {
             format!("its id is not `name` or `prefix:name`; {NAME_RULE}"),
         ),
         (
+            tool.additive && (tool.destructive || tool.operation.is_read_only()),
+            "only a modifying tool that is not destructive can be additive".to_owned(),
+        ),
+        (
+            tool.meta.as_ref().is_some_and(|it| !it.is_object()),
+            "its `meta` is not a JSON object".to_owned(),
+        ),
+        (
+            tool.outputs.fields().iter().any(|it| matches!(&*it.name, "_message" | "_hints")),
+            "the output names `_message` and `_hints` are reserved; rename the output".to_owned(),
+        ),
+        (
             tool.destructive && tool.operation.is_read_only(),
             format!("a tool of the operation `{}` cannot be destructive", tool.operation),
         ),
@@ -163,9 +175,9 @@ pub(super) fn subscriber(
     let named = spec.tools.iter().filter(|id| !retired.contains(**id));
     mistakes.extend(named.filter_map(|id| unknown_tool(id, tools)));
     // A tool that was taken away may have been the only one with that type of entity.
-    if let Some(name) =
-        spec.data_type.filter(|name| !DATA_TYPES.contains(name) && retired.is_empty())
-    {
+    if let Some(name) = spec.data_type.filter(|name| {
+        !DATA_TYPES.contains(name) && (retired.is_empty() || !name.starts_with("entity:"))
+    }) {
         let mut known = BTreeSet::from(DATA_TYPES.map(str::to_owned));
         for root in tools.iter().flat_map(|tool| [&tool.0.inputs, &tool.0.outputs]) {
             root.walk(&mut |field, _| {

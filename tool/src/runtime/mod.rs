@@ -11,6 +11,7 @@ pub mod event;
 mod execute;
 mod intake;
 mod lint;
+mod names;
 mod normalize;
 mod outcome;
 mod per_value;

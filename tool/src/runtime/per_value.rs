@@ -48,6 +48,7 @@ impl Transformer<'_> {
         stack.reverse();
         Box::pin(async move {
             while let Some(place @ (id, field)) = stack.pop() {
+                self.repair_names(document, id, field);
                 for subscriber in self.subscribers.iter().filter(|it| it.watches(field)) {
                     let is_wanted = match subscriber.0.invalid_only {
                         true => !fits(document, place),
@@ -64,11 +65,19 @@ impl Transformer<'_> {
                     }
                     stack.extend(document.form(id, field).map(|form| (id, form)));
                 } else {
+                    // The value may have become a map, or have been given its variant, only now.
+                    self.repair_names(document, id, field);
                     push_children(document, place, &mut stack);
                 }
             }
             Ok(())
         })
+    }
+
+    pub fn repair_names(&self, document: &mut Document, id: NodeId, field: &Field) {
+        if self.scope.cx.has(crate::invoker::Capability::Repair) {
+            super::names::repair(document, id, field);
+        }
     }
 
     async fn notify(

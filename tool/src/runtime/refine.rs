@@ -161,6 +161,7 @@ impl Intake<'_> {
     /// The definitions that can be narrowed by those of `inputs` that are valid and permitted.
     async fn preview(&self, inputs: &mut Document) -> Result<Vec<Arc<Field>>> {
         let root = &self.scope.tool.0.inputs;
+        self.transformer().repair_names(inputs, ROOT, root);
         let (mut accepted, mut narrowed) = (Vec::new(), Vec::new());
         for input in order(root)? {
             if !dependencies(input).iter().all(|name| accepted.contains(&name)) {

@@ -7,14 +7,36 @@ use crate::definition::ToolDefinition;
 use crate::definition::field::{EntityType, Field, Kind};
 
 /// Each type of entity that a caller can get, with the tool that gives it.
-pub(super) struct Suppliers<'a>(Vec<(&'a EntityType, &'a ToolDefinition)>);
+pub(super) struct Suppliers<'a>(Vec<(&'a EntityType, &'a ToolDefinition, bool)>);
 
 impl Registry {
     pub(super) fn suppliers(&self, view: usize, caller: &Caller) -> Suppliers<'_> {
-        let mut all = Vec::new();
-        for tool in self.usable(view, caller).map(|tool| &tool.definition) {
-            let entities = entities(&tool.0.outputs, &|field| !field.sensitive);
-            all.extend(entities.into_iter().map(|(_, entity)| (entity, tool)));
+        // A tool supplies handles only once the handles that it needs can be had themselves.
+        let mut waiting: Vec<_> =
+            self.usable(view, caller).map(|tool| &tool.views[view].definition).collect();
+        let mut all = Vec::<(&EntityType, _, _)>::new();
+        loop {
+            let is_supplied = |(_, wanted): &(&str, &EntityType)| {
+                all.iter().any(|(given, _, _): &(&EntityType, _, _)| {
+                    wanted.admits(given.name, given.bundle)
+                })
+            };
+            let ready: Vec<_> = waiting
+                .extract_if(.., |tool| {
+                    entities(&tool.0.inputs, &needs_a_handle).iter().all(is_supplied)
+                })
+                .collect();
+            if ready.is_empty() {
+                break;
+            }
+            for tool in ready {
+                let needs = entities(&tool.0.inputs, &needs_a_handle);
+                let gives = entities(&tool.0.outputs, &|field| !field.sensitive).into_iter();
+                let needs_it = |given: &EntityType| {
+                    needs.iter().any(|(_, needed)| needed.admits(given.name, given.bundle))
+                };
+                all.extend(gives.map(|(_, given)| (given, tool, needs_it(given))));
+            }
         }
         Suppliers(all)
     }
@@ -22,8 +44,11 @@ impl Registry {
 
 impl Suppliers<'_> {
     fn of(&self, wanted: &EntityType) -> impl Iterator<Item = &ToolDefinition> {
-        let fitting = self.0.iter().filter(|(given, _)| wanted.admits(given.name, given.bundle));
-        fitting.map(|(_, tool)| *tool)
+        let fitting = self
+            .0
+            .iter()
+            .filter(|(given, _, needs_it)| !needs_it && wanted.admits(given.name, given.bundle));
+        fitting.map(|(_, tool, _)| *tool)
     }
 
     /// Where to get a handle.

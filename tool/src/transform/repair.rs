@@ -1,7 +1,7 @@
-//! Mends values that were sent in the wrong form.
+//! Repairs values that were sent in the wrong form, for invokers with the `Repair` capability.
 //!
-//! Repair follows the target type, loses nothing, and never sees a valid value. What it cannot
-//! mend without guessing it leaves for validation to refuse.
+//! Repair only sees values that validation would refuse, and it never produces a value that the
+//! sender did not mean. If a value could mean two things, it is left for validation to refuse.
 
 use std::collections::HashSet;
 
@@ -10,18 +10,27 @@ use crate::event::InputTransform;
 use crate::invoker::Capability;
 use crate::{InputDefinition, Value, subscriber};
 
+/// What the templates of JSON, Python, PHP and JavaScript write in place of a missing value.
+const NULL_WORDS: [&str; 4] = ["null", "NULL", "None", "undefined"];
+
+/// From this size on, a JavaScript sender may already have rounded an integer.
+const EXACT_INTEGERS: i128 = 1 << 53;
+
 /// Runs after the application's subscribers, which may know better what a value means.
 #[subscriber(invoker = "*", capability = Capability::Repair, invalid_only, priority = -1000)]
 fn repair(event: &mut InputTransform<'_>) {
     let (definition, value) = (event.definition(), event.value());
     let is_optional = !definition.is_required();
-    let repaired = match value.as_str().map(str::trim) {
+    let null_word = value.as_str().map(str::trim).filter(|word| {
+        word.is_empty() || (NULL_WORDS.contains(word) && !is_a_choice(word, definition))
+    });
+    let repaired = match null_word {
         // Free text of the wrong length was still meant as text.
-        Some("" | "null") if is_free_text(definition) && has_only_lengths(definition) => None,
-        Some("") if is_optional => return event.remove(),
-        Some("null") if is_optional || definition.is_nullable() => Some(Value::Null),
-        Some("" | "null") => None,
-        _ => mend(definition, value),
+        Some(_) if is_free_text(definition) && definition.constraints().patterns.is_empty() => None,
+        Some("" | "undefined") if is_optional => return event.remove(),
+        Some("" | "undefined") => None,
+        Some(_) => (is_optional || definition.is_nullable()).then_some(Value::Null),
+        None => convert(definition, value, || event.path()),
     };
     if let Some(repaired) = repaired {
         event.set(repaired);
@@ -35,93 +44,170 @@ fn is_free_text(definition: &InputDefinition) -> bool {
         && rules.format.is_none_or(|format| format == Format::Text)
 }
 
-fn has_only_lengths(definition: &InputDefinition) -> bool {
-    let rules = definition.constraints();
-    rules.patterns.is_empty() && rules.min_length.or(rules.max_length).is_some()
+/// Whether `word` names a choice or a variant of `definition`, or of its items or forms.
+fn is_a_choice(word: &str, definition: &InputDefinition) -> bool {
+    let names = |definition: &InputDefinition| match definition.shape() {
+        Shape::Tagged { variants, .. } => variant(word, &variants).is_some(),
+        _ => choice(word, definition).is_some(),
+    };
+    match definition.shape() {
+        Shape::List(item) => names(&item),
+        Shape::Mixed(forms) => forms.iter().any(names),
+        _ => names(definition),
+    }
 }
 
-fn mend(definition: &InputDefinition, value: &Value) -> Option<Value> {
+/// Converts `value` to the type of `definition`, if its meaning is clear.
+fn convert(
+    definition: &InputDefinition,
+    value: &Value,
+    path: impl Fn() -> String,
+) -> Option<Value> {
     match (definition.shape(), value) {
-        // Not by way of a float, which would round `"1.0000000000000000001"`.
-        (Shape::Integer, Value::String(text)) => {
-            let (whole, zeros) = text.trim().split_once('.').unwrap_or((text, "0"));
-            let is_whole = !zeros.is_empty() && zeros.bytes().all(|digit| digit == b'0');
-            whole.parse().ok().filter(|number| is_whole && matches!(number, Value::Integer(_)))
-        }
-        (Shape::Float, Value::String(text)) => {
-            text.trim().parse().ok().filter(|number: &Value| number.as_f64().is_some())
-        }
+        (Shape::Integer, Value::String(text)) => integer(text.trim()),
+        (Shape::Float, Value::String(text)) => number(text),
         (Shape::Boolean, Value::String(text)) => match text.trim().to_lowercase().as_str() {
             "true" | "yes" | "1" => Some(true.into()),
             "false" | "no" | "0" => Some(false.into()),
             _ => None,
         },
         (Shape::Boolean, Value::Integer(bit @ (0 | 1))) => Some((*bit == 1).into()),
-        // Only integers: 1.10 has become 1.1 by now.
-        (Shape::String, Value::Integer(integer)) => Some(integer.to_string().into()),
-        (Shape::String, Value::String(text)) => match &definition.constraints().choices {
-            Some(choices) => choice(text, choices.iter().map(|choice| choice.value.as_str())),
-            None => (!is_free_text(definition)).then(|| text.trim().into()),
+        // Floats are not converted, because `1.10` has already become `1.1`.
+        (Shape::String, Value::Integer(integer)) => {
+            (integer.abs() < EXACT_INTEGERS).then(|| integer.to_string().into())
+        }
+        (Shape::String, Value::String(text)) => match definition.constraints() {
+            rules if rules.choices.is_some() => choice(text, definition),
+            rules if rules.format == Some(Format::Uri) => Some(encode_uri(text.trim()).into()),
+            _ => (!is_free_text(definition)).then(|| text.trim().into()),
         },
-        (Shape::List(_), _) => list(value, definition.constraints().unique),
-        (Shape::Map(_) | Shape::Dictionary(_), Value::String(text)) => map(text),
+        (Shape::List(item), _) => {
+            let mut items = items(value, &item, path)?;
+            if definition.constraints().unique {
+                let mut seen = HashSet::new();
+                items.retain(|item| seen.insert(item.canonical()));
+            }
+            Some(Value::List(items))
+        }
+        (Shape::Map(_) | Shape::Dictionary(_), _) => map(value),
         (Shape::Tagged { tag, variants }, _) => {
-            let mut value = match value.as_str() {
-                // As serde writes a variant that has no fields.
-                Some(name)
-                    if choice(name, variants.iter().map(InputDefinition::name)).is_some() =>
-                {
-                    Value::map([(&tag, name)])
-                }
-                Some(json) => map(json)?,
-                None => value.clone(),
-            };
-            let sent = value.get_mut(&tag)?;
-            if let Some(name) = choice(sent.as_str()?, variants.iter().map(InputDefinition::name)) {
+            // serde writes a variant without fields as its name alone.
+            if let Some(name) = value.as_str().and_then(|name| variant(name, &variants)) {
+                return Some(Value::map([(tag, name)]));
+            }
+            let mut value = map(value).unwrap_or_else(|| value.clone());
+            if let Some(sent) = value.get_mut(&tag)
+                && let Some(name) = sent.as_str().and_then(|name| variant(name, &variants))
+            {
                 *sent = name;
             }
             Some(value)
+        }
+        // The runtime tries each form in turn, and would take "1" for `true` if that came first.
+        (Shape::Mixed(forms), Value::String(text)) => {
+            let takes_numbers =
+                |form: &InputDefinition| matches!(form.shape(), Shape::Integer | Shape::Float);
+            number(text)
+                .filter(|it| matches!(it.as_u64(), Some(0 | 1)) && forms.iter().any(takes_numbers))
         }
         _ => None,
     }
 }
 
-/// The one choice that differs from `text` only in case and in how its words are joined.
-fn choice<'a>(text: &str, choices: impl Iterator<Item = &'a str>) -> Option<Value> {
+fn number(text: &str) -> Option<Value> {
+    text.trim().parse().ok().filter(|number: &Value| number.as_f64().is_some())
+}
+
+/// Reads an integer without going through a float, which would round `1.0000000000000000001`.
+fn integer(text: &str) -> Option<Value> {
+    let (whole, zeros) = text.split_once('.').unwrap_or((text, "0"));
+    // In much of the world, `1.000` is one thousand.
+    let is_whole = !matches!(zeros.len(), 0 | 3) && zeros.bytes().all(|digit| digit == b'0');
+    number(whole).filter(|number| is_whole && matches!(number, Value::Integer(_)))
+}
+
+fn choice(text: &str, definition: &InputDefinition) -> Option<Value> {
+    only_match(text, definition.constraints().choices.iter().flatten().map(|it| it.value.as_str()))
+}
+
+fn variant(text: &str, variants: &[InputDefinition]) -> Option<Value> {
+    only_match(text, variants.iter().map(InputDefinition::name))
+}
+
+/// The only one of `names` that differs from `text` just in case and in how its words are joined.
+fn only_match<'a>(text: &str, names: impl Iterator<Item = &'a str>) -> Option<Value> {
     let letters = |text: &str| {
-        // Between letters only: `-1` is not `1`, nor `1_2` `12`.
-        let text: Vec<_> = text.trim().to_lowercase().chars().collect();
+        // Only separators between letters are dropped: `-1` is not `1`, and `1_2` is not `12`.
+        let text: Vec<_> = text.to_lowercase().chars().collect();
         let is_letter = |at: usize| text.get(at).is_some_and(|char| char.is_alphabetic());
         let joins = |at: usize| {
             "_- ".contains(text[at]) && is_letter(at.wrapping_sub(1)) && is_letter(at + 1)
         };
         (0..text.len()).filter(|at| !joins(*at)).map(|at| text[at]).collect::<String>()
     };
-    let wanted = letters(text);
-    let mut matching = choices.filter(|choice| letters(choice) == wanted);
-    matching.next().filter(|_| matching.next().is_none()).map(Value::from)
+    let (text, wanted) = (text.trim(), letters(text.trim()));
+    // Case carries meaning in a unit's symbol: `mW` is not `MW`, and `Mb` is not `MB`.
+    let is_symbol = |text: &str| text.chars().count() == 2 && text.contains(char::is_uppercase);
+    let mut matching = names.filter(|name| letters(name) == wanted);
+    let only = matching.next().filter(|_| matching.next().is_none())?;
+    (only == text || !(is_symbol(only) && is_symbol(text))).then(|| only.into())
 }
 
-fn list(value: &Value, unique: bool) -> Option<Value> {
-    let parsed;
-    let mut items = match value {
-        Value::Null => return None,
-        Value::List(items) if unique => items.clone(),
-        Value::List(_) => return None,
-        // Broken JSON is not one item.
-        Value::String(text) if text.trim_start().starts_with('[') => {
-            parsed = text.parse::<Value>().ok()?;
-            parsed.as_list()?.to_vec()
+/// Percent-encodes the characters that browsers show unencoded after the host. Spaces, quotes and
+/// braces are left to be refused, because they suggest prose, several URIs or a template.
+fn encode_uri(uri: &str) -> String {
+    let host = uri.find("://").map_or(uri.len(), |at| at + 3);
+    let path = uri[host..].find(['/', '?', '#']).map_or(uri.len(), |at| host + at);
+    let mut encoded = uri[..path].to_owned();
+    for char in uri[path..].chars() {
+        if "[]|^".contains(char) || !(char.is_ascii() || char.is_whitespace()) {
+            encoded.extend(char.to_string().bytes().map(|byte| format!("%{byte:02X}")));
+        } else {
+            encoded.push(char);
         }
-        item => vec![item.clone()],
-    };
-    if unique {
-        let mut seen = HashSet::new();
-        items.retain(|item| seen.insert(item.canonical()));
     }
-    Some(Value::List(items))
+    encoded
 }
 
-fn map(text: &str) -> Option<Value> {
-    text.parse().ok().filter(|value| matches!(value, Value::Map(_)))
+/// The items of the list that `value` stands for.
+fn items(value: &Value, item: &InputDefinition, path: impl Fn() -> String) -> Option<Vec<Value>> {
+    let takes_any_text = is_free_text(item)
+        || item.constraints().format == Some(Format::Uri)
+        || matches!(item.shape(), Shape::Any | Shape::Mixed(_) | Shape::Entity { .. });
+    let is_one_item = match value {
+        Value::List(items) => return Some(items.clone()),
+        Value::String(text)
+            if text.trim_start().starts_with('[') && choice(text, item).is_none() =>
+        {
+            return Some(text.parse::<Value>().ok()?.as_list()?.to_vec());
+        }
+        Value::String(text) if takes_any_text => !could_be_a_list(text.trim()),
+        Value::String(text) => text.trim() != "{}",
+        // Some languages write an empty or a sparse list as a map.
+        Value::Map(entries) => {
+            !entries.is_empty() && !matches!(item.shape(), Shape::Any | Shape::Dictionary(_))
+        }
+        other => !other.is_null(),
+    };
+    // For a list of lists, `[1, 2]` could mean `[[1], [2]]` or `[[1, 2]]`.
+    let is_in_list = || path().strip_suffix(']').is_some_and(|path| !path.ends_with('"'));
+    (is_one_item && !is_in_list()).then(|| vec![value.clone()])
+}
+
+/// Whether `text` could be several items, or none, or items in another notation.
+fn could_be_a_list(text: &str) -> bool {
+    let means_nothing = |word: &&str| text.eq_ignore_ascii_case(word);
+    text.contains([',', ';', '\n'])
+        || text.starts_with(['"', '(', '{'])
+        || NULL_WORDS.iter().chain(&["nil", "n/a"]).any(means_nothing)
+}
+
+/// Reads a map that was sent as JSON text, or an empty one as PHP writes it.
+fn map(value: &Value) -> Option<Value> {
+    let decoded = value.as_str().and_then(|text| text.parse().ok());
+    match decoded.as_ref().unwrap_or(value) {
+        Value::List(items) if items.is_empty() => Some(Value::Map(Vec::new())),
+        Value::Map(_) => decoded,
+        _ => None,
+    }
 }

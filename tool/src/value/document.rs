@@ -51,6 +51,8 @@ pub(crate) enum Token {
     Signed(i64),
     Unsigned(u64),
     Float(f64),
+    /// An integer beyond 64 bits, rounded. Only a float input may take it.
+    Rounded(f64),
     Text(Span),
     Entity(u32),
     List(Children),
@@ -259,7 +261,10 @@ impl Document {
             Token::Bool(bool) => Value::Bool(bool),
             Token::Signed(integer) => Value::Integer(integer.into()),
             Token::Unsigned(integer) => Value::Integer(integer.into()),
-            Token::Float(float) => Value::Float(float),
+            Token::Rounded(float) if float.abs() < i128::MAX as f64 => {
+                Value::Integer(float as i128)
+            }
+            Token::Float(float) | Token::Rounded(float) => Value::Float(float),
             Token::Text(span) => Value::String(self.str(span).to_owned()),
             Token::Entity(index) => self.entities[index as usize].clone().into(),
             Token::List(_) => Value::List(children.map(child).collect()),
@@ -289,22 +294,23 @@ impl Document {
         path
     }
 
-    /// The indices of the entities that are still within reach, in order.
-    pub fn live_entities(&self) -> Vec<usize> {
-        fn collect(document: &Document, id: NodeId, found: &mut Vec<usize>) {
-            for (id, node) in document.children(id) {
-                match node.token {
-                    Token::Entity(index) => found.push(index as usize),
-                    Token::List(_) | Token::Map(_) => collect(document, id, found),
-                    _ => {}
-                }
+    /// The node and the index of each entity at or within `id`, in order.
+    pub fn entities_within(&self, id: NodeId) -> Vec<(NodeId, usize)> {
+        fn collect(document: &Document, id: NodeId, found: &mut Vec<(NodeId, usize)>) {
+            match document.token(id) {
+                Token::Entity(index) => found.push((id, index as usize)),
+                _ => document.children(id).for_each(|(id, _)| collect(document, id, found)),
             }
         }
         let mut found = Vec::new();
         if !self.entities.is_empty() {
-            collect(self, ROOT, &mut found);
+            collect(self, id, &mut found);
         }
         found
+    }
+
+    pub fn live_entities(&self) -> Vec<usize> {
+        self.entities_within(ROOT).into_iter().map(|(_, index)| index).collect()
     }
 }
 
@@ -321,7 +327,7 @@ impl Token {
         match (u64::try_from(integer), i64::try_from(integer)) {
             (Ok(unsigned), _) => Self::Unsigned(unsigned),
             (_, Ok(signed)) => Self::Signed(signed),
-            _ => Self::Float(integer as f64),
+            _ => Self::Rounded(integer as f64),
         }
     }
 

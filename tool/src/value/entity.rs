@@ -234,7 +234,9 @@ impl AnyEntity {
 
     /// As in [`Entity::write_draft`].
     pub fn draft(&self) -> Option<String> {
-        self.held.as_ref()?.write_draft()
+        self.held
+            .as_ref()
+            .map_or_else(|| self.draft.as_deref().map(Into::into), |it| it.write_draft())
     }
 
     /// The entity, if it is a loaded `E`.

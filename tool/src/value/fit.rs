@@ -23,6 +23,13 @@ pub(crate) enum Misfit {
     Unreadable,
 }
 
+pub(crate) const INEXACT: &str = "an integer this large may have been rounded; send it in quotes";
+
+fn counted(min: Option<usize>, max: Option<usize>, unit: &str) -> String {
+    let is_one = max.or(min) == Some(1) && min != Some(0);
+    format!("{} {unit}{}", between(min, max), if is_one { "" } else { "s" })
+}
+
 fn require(holds: bool, misfit: Misfit) -> Result<(), Misfit> {
     if holds { Ok(()) } else { Err(misfit) }
 }
@@ -54,6 +61,11 @@ impl Document {
         match (&field.kind, token) {
             (_, Token::Null) if field.nullable => Ok(()),
             (Kind::Any, Token::Float(float)) => require(float.is_finite(), Misfit::Type),
+            (Kind::Float | Kind::Integer, Token::Rounded(float)) => {
+                fit_number(float.into(), rules)?;
+                require(matches!(field.kind, Kind::Float), Misfit::Range)
+            }
+            (Kind::Any, Token::Rounded(_)) => Err(Misfit::Type),
             (Kind::Any | Kind::Mixed(_), _) => Ok(()),
             (Kind::Integer, Token::Float(float)) if float.fract() == 0.0 => {
                 fit_number(float.into(), rules)?;
@@ -114,6 +126,25 @@ impl Document {
         let token = self.token(id);
         let text = if let Token::Text(span) = token { self.str(span) } else { "" };
         let mut got = self.describe(id, secret);
+        let is_inexact = matches!(token, Token::Rounded(_))
+            || token.as_integer().is_some_and(|integer| integer.abs() >= 1 << 53);
+        let is_filler = matches!(got.as_str(), r#""""# | "0")
+            || matches!(token, Token::List(items) if items.len == 0);
+        let advice = match (misfit, &field.kind, token) {
+            _ if is_filler && !field.required => {
+                "; it is optional, so leave it out if you have no value"
+            }
+            (Misfit::Type, Kind::String | Kind::Entity(_) | Kind::Any, _) if is_inexact => {
+                return INEXACT.to_owned();
+            }
+            (Misfit::Type, Kind::String, Token::Map(_)) => {
+                "; to send it as text, encode it as a JSON string"
+            }
+            (Misfit::Type, Kind::List(_), Token::Text(_)) => {
+                r#"; send a JSON array, such as ["a", "b"]"#
+            }
+            _ => "",
+        };
         let expected = match (misfit, &field.kind, token) {
             (Misfit::Type, Kind::Integer, Token::Float(float)) if float.fract() == 0.0 => {
                 "an integer written without a fraction or exponent, at this size".to_owned()
@@ -128,11 +159,11 @@ impl Document {
             }
             (Misfit::Length, ..) => {
                 got = if secret { got } else { text.chars().count().to_string() };
-                format!("{} characters", between(rules.min_length, rules.max_length))
+                counted(rules.min_length, rules.max_length, "character")
             }
             (Misfit::Items, ..) => {
                 got = self.children(id).count().to_string();
-                format!("{} items", between(rules.min_items, rules.max_items))
+                counted(rules.min_items, rules.max_items, "item")
             }
             (Misfit::Duplicate, ..) => return "expected no item twice".to_owned(),
             (Misfit::Pattern, ..) => {
@@ -150,7 +181,7 @@ impl Document {
             }
             _ => expectation(field),
         };
-        format!("expected {expected}, got {got}")
+        format!("expected {expected}, got {got}{advice}")
     }
 
     pub fn describe(&self, id: NodeId, secret: bool) -> String {
@@ -165,7 +196,7 @@ impl Document {
             Token::Text(_) if secret => "a string (not shown)",
             _ if secret => "another value (not shown)",
             Token::Text(span) => return text::excerpt(self.str(span)),
-            Token::Float(float) => return format!("{float:?}"),
+            Token::Float(float) | Token::Rounded(float) => return format!("{float:?}"),
             _ => return self.json(id),
         };
         sort.to_owned()
@@ -228,9 +259,7 @@ pub(super) fn expectation(field: &Field) -> String {
 fn form_in_words(form: &Field) -> String {
     let rules = &form.constraints;
     let [min, max] = [rules.min, rules.max].map(|bound| bound.filter(|it| !it.is_machine_limit()));
-    let counted = |min: Option<usize>, max, unit| {
-        min.or(max).map(|_| format!("{} {unit}", between(min, max)))
-    };
+    let counted = |min: Option<usize>, max, unit| min.or(max).map(|_| counted(min, max, unit));
     let fields = form
         .fields()
         .iter()
@@ -238,8 +267,8 @@ fn form_in_words(form: &Field) -> String {
         .map(|it| format!("{}: {}", it.name, it.data_type()));
     let details: Vec<_> = [
         min.or(max).map(|_| between(min, max)),
-        counted(rules.min_length, rules.max_length, "characters"),
-        counted(rules.min_items, rules.max_items, "items"),
+        counted(rules.min_length, rules.max_length, "character"),
+        counted(rules.min_items, rules.max_items, "item"),
     ]
     .into_iter()
     .flatten()

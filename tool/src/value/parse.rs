@@ -1,7 +1,9 @@
 //! From JSON text to a [`Document`], by way of serde_json's parser.
 
 use std::fmt;
+use std::sync::LazyLock;
 
+use regex::Regex;
 use serde::de::{self, DeserializeSeed, MapAccess, SeqAccess, Visitor};
 
 use super::document::{Children, Document, NONE, NodeId, Span, Token, index};
@@ -14,14 +16,39 @@ impl Document {
     pub fn parse(source: String, max_depth: usize) -> serde_json::Result<Self> {
         let nodes = Vec::with_capacity(source.len() / 10 + 4);
         let document = Self { nodes, ..Self::default() };
-        let mut parser = Parser { source: &source, document, depth: 0, max_depth };
+        let mut parser =
+            Parser { source: &source, document, depth: 0, max_depth, has_huge_numbers: false };
         let mut deserializer = serde_json::Deserializer::from_str(&source);
         Place { parser: &mut parser, parent: NONE, key: Span::default() }
             .deserialize(&mut deserializer)?;
         deserializer.end()?;
         let mut document = parser.document;
+        if parser.has_huge_numbers {
+            mark_rounded_integers(&mut document, &source);
+        }
         document.text = if document.text.is_empty() { source } else { source + &document.text };
         Ok(document)
+    }
+}
+
+/// serde_json reads an integer beyond 64 bits as a float, so only the source can tell it from a
+/// number such as `6.02e23`. The numbers are in the same order there as in the document.
+fn mark_rounded_integers(document: &mut Document, source: &str) {
+    static LITERAL: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r#""(?:[^"\\]|\\.)*"|[-0-9][-+.0-9eE]*"#).expect("the pattern is valid")
+    });
+    let literals =
+        LITERAL.find_iter(source).map(|it| it.as_str()).filter(|it| !it.starts_with('"'));
+    let tokens = document.nodes.iter_mut().map(|node| &mut node.token).filter(|token| {
+        matches!(token, Token::Signed(_) | Token::Unsigned(_) | Token::Float(_) | Token::Rounded(_))
+    });
+    for (token, literal) in tokens.zip(literals) {
+        if let Token::Float(float) = *token
+            && float != 0.0
+            && !literal.contains(['.', 'e', 'E'])
+        {
+            *token = Token::Rounded(float);
+        }
     }
 }
 
@@ -31,6 +58,7 @@ struct Parser<'s> {
     document: Document,
     depth: usize,
     max_depth: usize,
+    has_huge_numbers: bool,
 }
 
 impl Parser<'_> {
@@ -115,11 +143,12 @@ impl<'s> Visitor<'s> for Place<'_, 's> {
     }
 
     fn visit_u128<E>(self, integer: u128) -> Result<(), E> {
-        self.put(Token::Float(integer as f64))
+        self.put(Token::Rounded(integer as f64))
     }
 
     #[inline]
     fn visit_f64<E>(self, float: f64) -> Result<(), E> {
+        self.parser.has_huge_numbers |= float.abs() >= i64::MAX as f64;
         self.put(Token::Float(float))
     }
 
@@ -158,6 +187,7 @@ impl<'s> Visitor<'s> for Place<'_, 's> {
         while let Some(key) = entries.next_key_seed(Key(self.parser))? {
             let Some(key) = key else {
                 let float = entries.next_value::<String>()?.parse().map_err(de::Error::custom)?;
+                self.parser.has_huge_numbers = true;
                 self.parser.document.nodes[parent as usize].token = Token::Float(float);
                 break;
             };
@@ -202,7 +232,13 @@ impl<'s> Visitor<'s> for Key<'_, 's> {
 impl<'de> serde::Deserialize<'de> for super::Value {
     fn deserialize<D: de::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let document = Document::default();
-        let mut parser = Parser { source: "", document, depth: 0, max_depth: MAX_DEPTH };
+        let mut parser = Parser {
+            source: "",
+            document,
+            depth: 0,
+            max_depth: MAX_DEPTH,
+            has_huge_numbers: false,
+        };
         Place { parser: &mut parser, parent: NONE, key: Span::default() }
             .deserialize(deserializer)?;
         Ok(parser.document.value(super::document::ROOT))

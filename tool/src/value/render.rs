@@ -34,7 +34,7 @@ impl Renderer<'_> {
             Token::Bool(bool) => self.scalar(bool),
             Token::Signed(integer) => self.scalar(integer),
             Token::Unsigned(integer) => self.scalar(integer),
-            Token::Float(float) => self.scalar(float),
+            Token::Float(float) | Token::Rounded(float) => self.scalar(float),
             Token::Text(span) => self.text(span),
             Token::Entity(index) => self.scalar(self.document.entities[index as usize].wire()),
             Token::List(_) => self.children(id, *b"[]"),

@@ -93,7 +93,7 @@ both! {
     f64 as Self,
     describe: Field::new(Kind::Float),
     read: |value| match value.token() {
-        Token::Float(float) => Ok(float),
+        Token::Float(float) | Token::Rounded(float) => Ok(float),
         Token::Signed(integer) => Ok(integer as f64),
         Token::Unsigned(integer) => Ok(integer as f64),
         _ => Err(value.invalid("expected a number")),
@@ -139,7 +139,17 @@ both! {
 both! {
     serde_json::Value as Self,
     describe: Field::new(Kind::Any),
-    read: |value| Ok(value.document.value(value.id).to_json()),
+    read: |value| {
+        // An entity becomes its id here, so an unsaved one would be lost.
+        let entities = value.document.entities_within(value.id).into_iter();
+        let mut entities = entities.map(|(_, index)| &value.document.entities[index]);
+        match entities.find(|entity| entity.id().is_none()) {
+            Some(unsaved) => {
+                Err(value.invalid(format!("this {} is not saved yet; save it first", unsaved.noun())))
+            }
+            None => Ok(value.document.value(value.id).to_json()),
+        }
+    },
     to_value: |this| this,
 }
 

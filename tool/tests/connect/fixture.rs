@@ -69,6 +69,7 @@ pub enum Size {
 #[derive(Input, Output)]
 pub struct Slot {
     /// What fills it.
+    #[output(skip_access_check)]
     article: Ref<Article>,
 }
 

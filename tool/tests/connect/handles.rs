@@ -144,6 +144,7 @@ impl Entity for Scrap {
 ///
 /// The scrap.
 #[tool(operation = "transform")]
+#[output(skip_access_check)]
 async fn scrap(#[doc = "Its text."] text: String) -> Ref<Scrap> {
     Ref::new(Scrap(text))
 }

@@ -120,7 +120,7 @@ async fn a_clients_mistake_is_not_a_500() {
         (site.execute("erase", json!({})), 403, "permission"),
         (site.execute("demo:from", json!({})), 404, "did you mean \"demo:form\""),
         (body(r#"{"id":"fail"}"#), 404, "no service"),
-        (site.execute("demo:form", uuid), 422, "an id is expected, not a UUID or a label"),
+        (site.execute("demo:form", uuid), 422, "if that is a label or a UUID, send the id instead"),
         (site.execute("demo:form", json!({"old_field": "x"})), 422, "old_field: unknown name"),
         (site.execute("demo:form", json!({"count": 2.5})), 422, "expected an integer"),
         (site.execute("fail", json!({"how": "failed"})), 422, "Out of paper."),

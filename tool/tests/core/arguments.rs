@@ -57,7 +57,7 @@ const CASES: &[(&str, &str, Reads<'_>, Reads<'_>)] = &[
     ("optional_mode", r#""""#, Refused, Absent),
     ("strings", r#""red""#, Refused, Is(r#"["red"]"#)),
     ("strings", r#""[\"red\"]""#, Refused, Is(r#"["red"]"#)),
-    ("strings", r#""red,blue""#, Refused, Is(r#"["red,blue"]"#)),
+    ("strings", r#""red,blue""#, Refused, Refused),
     ("strings", r#"["a",null]"#, Refused, Refused),
     ("strings", r#""[\"red\",\"bl""#, Refused, Refused),
     ("numbers", r#"["1",2.0]"#, Refused, Is("[1,2]")),

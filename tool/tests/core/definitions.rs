@@ -136,7 +136,7 @@ async fn a_hand_written_type_complains_along_with_the_rest() {
     let json = r#"{"_book":{"title":"A"},"_operator":2,"_printer":"10.0.0","copies":0}"#;
     assert_eq!(
         call.json(json).execute().await.unwrap_err().to_string(),
-        "invalid input:\n- _printer: invalid IP address syntax, got \"10.0.0\"\n- copies: expected 1 to 65535, got 0"
+        "invalid input:\n- _printer: invalid IP address syntax, got \"10.0.0\"\n- copies: expected 1 to 65535, got 0; it is optional, so leave it out if you have no value"
     );
 }
 

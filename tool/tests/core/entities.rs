@@ -67,11 +67,8 @@ async fn nothing_is_loaded_for_an_invalid_call() {
 async fn missing_forbidden_and_wrong_bundle_read_the_same() {
     let json = r#"{"team":{"lead":"3","roles":{"a":["13","500"]}}}"#;
     let error = runtime().call("entities:team").json(json).execute().await.unwrap_err();
-    let message = |path, noun, id| {
-        format!(
-            "{path}: found no {noun} with the id \"{id}\" that you may use; an id is expected, not a UUID or a label"
-        )
-    };
+    let message =
+        |path, noun, id| format!("{path}: found no {noun} with the id \"{id}\" that you may use");
     let expected = [
         message("team.lead", "staff", 3),
         message("team.roles.a[0]", "user", 13),

@@ -2,7 +2,10 @@ use std::collections::HashMap;
 use std::sync::Mutex;
 
 use tool::invoker::Capability;
-use tool::{Builder, Caller, Context, Entity, Invoker, Operation, Runtime};
+use tool::{
+    Builder, Caller, Context, DynamicTool, Entity, InputDefinition, Invoker, Media, Operation,
+    Reply, Runtime, Value,
+};
 
 /// What loaders and subscribers have done, in order.
 #[derive(Default)]
@@ -88,5 +91,22 @@ impl Entity for Staff {
 
     fn allows(&self, _: &Caller, _: Operation) -> bool {
         true
+    }
+}
+
+/// A runtime whose tool `echo` has these inputs, and attaches them as its body received them.
+pub fn echo(inputs: impl IntoIterator<Item = InputDefinition>) -> Runtime {
+    let body = async |inputs: Value, _| {
+        Ok(Reply::new(Value::Null).attach(Media::new("application/json", inputs.to_string())))
+    };
+    let tool = DynamicTool::new("echo", "Echoes.", body).operation(Operation::Read);
+    builder().tool(inputs.into_iter().fold(tool, DynamicTool::input)).build().unwrap()
+}
+
+/// What [`echo`] receives from an invoker that has `Repair`, or else the error.
+pub async fn repaired(runtime: &Runtime, arguments: &str) -> String {
+    match runtime.call_as("echo", "orchestration").json(arguments).execute().await {
+        Ok(outcome) => outcome.media()[0].text().unwrap().to_owned(),
+        Err(error) => error.to_string(),
     }
 }

@@ -40,7 +40,7 @@ async fn as_documented(runtime: &Runtime) -> Json {
 }
 
 /// The inputs as the tool got them, or why it did not.
-async fn received(call: Call, sent: &Json) -> Result<Json, String> {
+pub async fn received(call: Call, sent: &Json) -> Result<Json, String> {
     match call.json(sent.to_string()).execute().await {
         Ok(outcome) => Ok(outcome.media()[0].text().unwrap().parse().unwrap()),
         Err(error) if error.kind() == ErrorKind::InvalidInput => Err(error.to_string()),

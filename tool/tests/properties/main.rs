@@ -8,5 +8,6 @@ mod harness;
 mod inputs;
 mod outputs;
 mod reduction;
+mod repair;
 mod secrets;
 mod values;

@@ -77,10 +77,10 @@ fn a_failure_has_its_kind_and_violations() {
     let expected = json!({
         "success": false,
         "kind": "invalid_input",
-        "error": "invalid input: per_page: expected 1 to 1000, got 0",
-        "violations": [{"path": "per_page", "message": "expected 1 to 1000, got 0"}],
+        "error": "invalid input: per_page: expected 1 to 1000, got 1001",
+        "violations": [{"path": "per_page", "message": "expected 1 to 1000, got 1001"}],
     });
-    assert_eq!(Newsroom::new().json("run search_nodes per_page=0"), expected);
+    assert_eq!(Newsroom::new().json("run search_nodes per_page=1001"), expected);
 }
 
 #[test]

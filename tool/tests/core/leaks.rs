@@ -1,0 +1,184 @@
+//! Sensitive values and forbidden entities do not reach a caller or a log by any side door.
+
+use std::sync::{Arc, Mutex};
+
+use tool::event::{OutputTransform, PostInvoke};
+use tool::{Context, DynamicTool, Error, ErrorKind, Media, Output, Ref, Reply, Value};
+use tool::{Operation, OutputDefinition, subscriber, tool};
+
+use crate::fixture::{User, builder, runtime};
+
+/// Draws a sign-in code.
+#[tool(operation = "read")]
+#[output(sensitive)]
+fn qr_code() -> Media {
+    Media::new("image/png", "pixels")
+}
+
+/// Issues a key, and a picture of it.
+///
+/// # Returns
+///
+/// The key.
+#[tool]
+#[output(sensitive)]
+fn key_with_picture() -> Reply<String> {
+    Reply::new("k-12345678".to_owned()).message("Issued k-12345678.").attach(qr_code())
+}
+
+#[tokio::test]
+async fn sensitive_attachments_are_left_out_like_any_sensitive_output() {
+    for tool in ["qr_code", "key_with_picture"] {
+        assert_eq!(runtime().call(tool).execute().await.unwrap().media().len(), 1);
+        let redacted = runtime().call_as(tool, "discreet").execute().await.unwrap();
+        assert_eq!((redacted.media(), redacted.json()), (&[][..], "{}"));
+        assert!(!redacted.text().contains("k-12345678"), "{}", redacted.text());
+    }
+}
+
+const PASSWORD: &str = "p@ss \"wörd\"/1";
+
+/// Signs in, and quotes its secrets in the way that it is told to.
+#[tool(operation = "read")]
+fn sign_in(
+    /// The password.
+    #[input(sensitive)]
+    password: &str,
+    /// The application's key.
+    #[input(sensitive, locked, default = "locked-api-key")]
+    key: &str,
+    /// A card's number.
+    #[input(sensitive, default = 4111111111111111)]
+    card: u64,
+    /// Where to quote them.
+    way: &str,
+    /// Another spelling of the password.
+    #[input(default = "")]
+    spelling: &str,
+    cx: &Context,
+) -> tool::Result<Reply<()>> {
+    let text = format!("GET /?p={password}&key={key}&card={card} {password:?} {spelling}.");
+    cx.progress(1, None, &text);
+    match way {
+        "failed" => Err(Error::failed(text)),
+        "invalid" => Err(Error::invalid("way", text)),
+        "cause" => Err(anyhow::anyhow!(text).context("the request failed").into()),
+        "panic" => panic!("{text}"),
+        _ => Ok(Reply::new(()).message(text)),
+    }
+}
+
+#[subscriber(invoker = "batch", tool = "sign_in", keeps_shape)]
+fn hint_at_the_key(event: &mut PostInvoke<'_>) {
+    event.add_hint("Try locked-api-key.");
+}
+
+#[tokio::test]
+async fn quoted_secrets_are_masked_in_errors_messages_hints_and_progress() {
+    let spellings = [
+        r#"p@ss \"w\u00f6rd\"\/1"#,
+        "p%40ss%20%22w%C3%B6rd%22%2F1",
+        "p@ss%20%22w%c3%b6rd%22/1",
+        "p%40ss+%22w%C3%B6rd%22%2F1",
+    ];
+    let masked =
+        r#"GET /?p=[sensitive]&key=[sensitive]&card=[sensitive] "[sensitive]" [sensitive]."#;
+    for way in ["failed", "invalid", "cause", "panic", "message"] {
+        for spelling in spellings {
+            let progress = Arc::new(Mutex::new(String::new()));
+            let call = runtime().call_as("sign_in", "batch").input("password", PASSWORD);
+            let call = call.input("way", way).input("spelling", spelling).on_progress({
+                let progress = Arc::clone(&progress);
+                move |report| progress.lock().unwrap().push_str(report.message)
+            });
+            let said = match call.execute().await {
+                Ok(outcome) => outcome.text(),
+                // `Debug` prints what is logged.
+                Err(error) => format!("{error:?} {:?}", error.violations()),
+            };
+            assert!(said.contains(masked), "{way}: {said}");
+            assert!(!said.contains("api-key") && !said.contains("4111"), "{way}: {said}");
+            assert_eq!(*progress.lock().unwrap(), masked);
+        }
+    }
+}
+
+#[tokio::test]
+async fn a_short_secret_does_not_mask_ordinary_words() {
+    let call = runtime().call("sign_in").input("password", "GET").input("way", "message");
+    assert!(call.execute().await.unwrap().message().starts_with("GET /?p=GET&key=[sensitive]"));
+}
+
+#[derive(Output)]
+struct Found {
+    /// Who was found.
+    users: Vec<Ref<User>>,
+    /// Who to ask for access.
+    #[output(skip_access_check)]
+    contact: Ref<User>,
+}
+
+fn found(id: u32) -> Found {
+    Found { users: vec![Ref::new(User(Some(id)))], contact: Ref::new(User(Some(13))) }
+}
+
+/// Finds a user without asking who may see them.
+#[tool(operation = "read")]
+fn careless_search(
+    /// The user's id.
+    id: u32,
+) -> Found {
+    found(id)
+}
+
+/// Creates a user.
+#[tool]
+fn careless_create(
+    /// The user's id.
+    id: u32,
+) -> Found {
+    found(id)
+}
+
+#[subscriber(invoker = "batch", tool = "careless_create", data_type = "entity")]
+fn expand_user(event: &mut OutputTransform<'_>) {
+    if let Some(user) = event.value().as_entity::<User>().filter(|_| event.path() != "contact") {
+        event.set(format!("all about {user:?}"));
+    }
+}
+
+#[tokio::test]
+async fn a_read_only_tool_cannot_return_an_entity_that_the_caller_may_not_read() {
+    let search = |id| runtime().call("careless_search").input("id", id).execute();
+    assert_eq!(search(7).await.unwrap().json(), r#"{"users":["7"],"contact":"13"}"#);
+    let error = search(13).await.unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::Internal);
+    assert!(format!("{error:?}").contains("`users[0]`"), "{error:?}");
+
+    let body = async |_, _| Ok(Value::map([("free", [Ref::new(User(Some(13)))])]));
+    let tool = DynamicTool::new("free", "Hides a user in a free value.", body)
+        .operation(Operation::Read)
+        .output(OutputDefinition::new::<serde_json::Value>("free", "Anything."));
+    assert!(builder().tool(tool).build().unwrap().call("free").execute().await.is_err());
+}
+
+#[tokio::test]
+async fn a_write_that_returns_a_forbidden_entity_succeeds_with_the_bare_reference() {
+    let create = |id| runtime().call_as("careless_create", "batch").input("id", id).execute();
+    let allowed = create(7).await.unwrap();
+    assert_eq!(allowed.json(), r#"{"users":["all about User(Some(7))"],"contact":"13"}"#);
+    assert_eq!(create(13).await.unwrap().json(), r#"{"users":["13"],"contact":"13"}"#);
+}
+
+#[test]
+fn a_misspelt_invoker_is_refused_after_a_swap_too() {
+    let tool = || DynamicTool::new("added", "Was added.", async |_, _| Ok(Value::Null));
+    let swapped = || builder().tool(tool()).build().unwrap().to_builder().without_dynamic_tools();
+    for builder in [swapped(), swapped().tool(tool())] {
+        let hidden = builder.clone().hide("mpc", "added");
+        for wrong in [hidden, builder.clone().lock_for("mpc", "added", "x", 1)] {
+            assert!(wrong.build().unwrap_err().to_string().contains(r#"no invoker "mpc""#));
+        }
+        assert!(builder.hide("mcp", "added").build().is_ok());
+    }
+}

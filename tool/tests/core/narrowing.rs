@@ -1,0 +1,62 @@
+//! Refiners as authors really write them.
+
+use tool::{Context, InputDefinition, Ref, tool};
+
+use crate::fixture::{User, echo, repaired, runtime};
+
+fn refined<T: tool::Input>(refiner: fn(InputDefinition) -> InputDefinition) -> tool::Runtime {
+    let input = InputDefinition::new::<T>("value", "A value.");
+    echo([input.refine(&[], move |input, _, _| std::future::ready(Ok(refiner(input))))])
+}
+
+#[tokio::test]
+async fn a_fresh_definition_keeps_an_input_optional_and_nullable() {
+    let fresh = |_| InputDefinition::new::<String>("value", "A size.").choices(["S"]);
+    assert_eq!(repaired(&refined::<Option<String>>(fresh), "{}").await, "{}");
+    assert_eq!(repaired(&refined::<Option<serde_json::Value>>(fresh), "{}").await, "{}");
+    let cleared = r#"{"value":null}"#;
+    assert_eq!(repaired(&refined::<Option<Option<String>>>(fresh), cleared).await, cleared);
+    assert!(repaired(&refined::<String>(fresh), "{}").await.contains("missing"));
+}
+
+#[tokio::test]
+async fn a_constraint_for_single_values_narrows_the_items_of_a_list() {
+    let sizes = refined::<Option<Vec<String>>>(|input| input.choices(["S", "L"]).max_items(2));
+    assert_eq!(repaired(&sizes, r#"{"value":["S"]}"#).await, r#"{"value":["S"]}"#);
+    assert_eq!(
+        repaired(&sizes, r#"{"value":["M"]}"#).await,
+        r#"invalid input: value[0]: expected one of "S", "L", got "M""#
+    );
+    let counts = refined::<Vec<u8>>(|input| input.max(3));
+    assert!(repaired(&counts, r#"{"value":[4]}"#).await.contains("value[0]: expected 0 to 3"));
+}
+
+async fn as_user(input: InputDefinition, _: &Context) -> tool::Result<InputDefinition> {
+    Ok(input.with_type::<Ref<User>>())
+}
+
+/// Stores a reference.
+///
+/// # Returns
+///
+/// What it was given.
+#[tool(operation = "read")]
+fn store_reference(
+    /// The user.
+    #[input(refine = as_user)]
+    value: serde_json::Value,
+) -> serde_json::Value {
+    value
+}
+
+#[tokio::test]
+async fn an_unsaved_entity_in_a_free_value_is_refused_and_never_becomes_null() {
+    let store = |id| runtime().call("store_reference").input("value", Ref::new(User(id))).execute();
+    assert_eq!(store(Some(7)).await.unwrap().json(), r#"{"result":"7"}"#);
+    let error = store(None).await.unwrap_err();
+    assert_eq!(
+        error.to_string(),
+        "invalid input: value: this user is not saved yet; save it first"
+    );
+    assert!(!error.tool_ran());
+}
