@@ -1,31 +1,40 @@
-//! Definitions as JSON: as JSON Schema, in one walk for every [`Dialect`], and as plain data.
+//! Exports a tool's definition as JSON Schema, or as plain data.
+//!
+//! Connectors publish [`ToolDefinition::input_schema`] and [`ToolDefinition::output_schema`]. Model
+//! providers understand only parts of JSON Schema, so [`ToolDefinition::input_schema_for`] takes a
+//! [`Dialect`], or [`Options`] for a reader that has no dialect here.
 
 mod data;
 mod dialect;
 mod walk;
 
-pub use self::dialect::Dialect;
+pub use self::dialect::{Dialect, Options};
 use crate::definition::ToolDefinition;
 use crate::value::Value;
 
 impl ToolDefinition {
-    /// The inputs as a JSON Schema (2020-12) of an object.
+    /// Returns the JSON Schema (2020-12) of the object that holds the inputs.
     ///
-    /// The runtime accepts what the schema accepts, and also null for an optional input and an
-    /// integer for an entity's id.
+    /// The runtime accepts every value that the schema accepts. It also accepts null for an
+    /// optional input, and an integer for an entity's id.
+    #[must_use]
     pub fn input_schema(&self) -> Value {
         self.input_schema_for(Dialect::Standard)
     }
 
-    /// The inputs in a dialect. A constraint that it cannot carry goes into the description, and
-    /// is enforced all the same.
-    pub fn input_schema_for(&self, dialect: Dialect) -> Value {
-        walk::schema(&self.0.inputs, dialect)
+    /// Returns the input schema in a [`Dialect`], or as [`Options`] describe it.
+    ///
+    /// A constraint that the reader does not support is written in the description. The runtime
+    /// still enforces it.
+    #[must_use]
+    pub fn input_schema_for(&self, dialect: impl Into<Options>) -> Value {
+        walk::schema(&self.0.inputs, dialect.into())
     }
 
-    /// The outputs as a JSON Schema (2020-12) of an object, if they are
-    /// [promised](Self::promises_outputs).
+    /// Returns the JSON Schema (2020-12) of the object that holds the outputs, if the tool
+    /// [promises](Self::promises_outputs) them.
+    #[must_use]
     pub fn output_schema(&self) -> Option<Value> {
-        self.promises_outputs().then(|| walk::schema(&self.0.outputs, Dialect::Standard))
+        self.promises_outputs().then(|| walk::schema(&self.0.outputs, Options::default()))
     }
 }

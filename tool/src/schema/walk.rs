@@ -1,6 +1,11 @@
+//! Writes a definition as JSON Schema.
+//!
+//! One walk serves inputs, outputs and every dialect. [`Options`] holds all that differs between
+//! dialects.
+
 use std::ptr;
 
-use super::Dialect;
+use super::dialect::Options;
 use crate::definition::field::{Field, Kind};
 use crate::definition::text::quote;
 use crate::definition::{Format, Number};
@@ -8,10 +13,11 @@ use crate::value::Value;
 
 type Keywords = Vec<(String, Value)>;
 
-pub(super) fn schema(root: &Field, dialect: Dialect) -> Value {
-    let mut walk = Walk { dialect, recursive: Vec::new() };
+/// Returns the schema of `root`, with its recursive types under `$defs`.
+pub(super) fn schema(root: &Field, options: Options) -> Value {
+    let mut walk = Walk { options, recursive: Vec::new() };
     let mut schema = walk.inline(root);
-    // Rendering one recursive type may turn up another.
+    // Writing one recursive type can add another to the list.
     let mut definitions = Vec::new();
     while let Some((name, field)) = walk.recursive.get(definitions.len()).cloned() {
         definitions.push((name, Value::Map(walk.inline(field))));
@@ -27,32 +33,40 @@ fn keyword(name: &str, value: impl Into<Value>) -> (String, Value) {
 }
 
 struct Walk<'d> {
-    dialect: Dialect,
-    /// The types that contain themselves, each under its name in `$defs`.
+    options: Options,
+    /// The recursive types found so far, each with its name in `$defs`.
     recursive: Vec<(String, &'d Field)>,
 }
 
 impl<'d> Walk<'d> {
+    /// Returns the whole schema of a field: its type, constraints, description and annotations.
     fn field(&mut self, field: &'d Field) -> Value {
+        let options = self.options;
         let mut notes = notes(field);
-        let mut carried = |(name, value): &(String, Value)| {
-            let carried = self.dialect.carries(name, value);
-            notes.extend((!carried).then(|| format!("{name}: {value}")));
-            carried
+        let mut keep_or_describe = |(name, value): &(String, Value)| {
+            // Validators refuse to compile an empty `enum`, which a refiner can produce.
+            let is_empty_enum = name == "enum" && value[0].is_null();
+            let is_kept = !is_empty_enum && (options.supports)(name, value);
+            notes.extend((!is_kept).then(|| format!("{name}: {value}")));
+            is_kept
         };
-        let constraints: Keywords = constraints(field).into_iter().filter(&mut carried).collect();
-        let samples: Keywords = samples(field).into_iter().filter(&mut carried).collect();
+        let (mut constraints, mut annotations) = (constraints(field), annotations(field));
+        constraints.retain(&mut keep_or_describe);
+        annotations.retain(&mut keep_or_describe);
 
         let reference = self.reference(field);
         let is_reference = reference.is_some();
         let mut schema = reference.unwrap_or_else(|| self.inline(field));
+        if options.describe_structure && (is_reference || matches!(field.kind, Kind::Dictionary(_)))
+        {
+            notes.extend(schema.last().map(|(name, value)| format!("{name}: {value}")));
+        }
         schema.extend(constraints);
-        let all_required = self.dialect == Dialect::OpenAiStrict;
-        if field.nullable || (all_required && !field.required) {
+        let accepts_null = field.nullable || (options.require_all && !field.required);
+        if accepts_null && !matches!(field.kind, Kind::Any) {
             let null = Value::map([("type", "null")]);
             schema = vec![keyword("anyOf", [Value::Map(schema), null])];
-        } else if is_reference && all_required {
-            // There a `$ref` may have no siblings.
+        } else if is_reference && options.wrap_references {
             schema = vec![keyword("anyOf", [Value::Map(schema)])];
         }
         let description = match (field.description.as_str(), notes.join("; ")) {
@@ -61,14 +75,15 @@ impl<'d> Walk<'d> {
             (description, notes) => format!("{description} ({notes})"),
         };
         schema.extend((!description.is_empty()).then(|| keyword("description", description)));
-        schema.extend(samples);
+        schema.extend(annotations);
         Value::Map(schema)
     }
 
+    /// Returns the keywords that spell out a field's type.
     fn inline(&mut self, field: &'d Field) -> Keywords {
         let of_type = |name| keyword("type", name);
         match &field.kind {
-            Kind::Any => Vec::new(),
+            Kind::Any => vec![keyword("anyOf", every_type())],
             Kind::Boolean => vec![of_type("boolean")],
             Kind::Integer => vec![of_type("integer")],
             Kind::Float => vec![of_type("number")],
@@ -82,13 +97,13 @@ impl<'d> Walk<'d> {
                 vec![keyword("anyOf", variants.collect::<Value>())]
             }
             Kind::Record(record) => {
-                let all_required = self.dialect == Dialect::OpenAiStrict;
-                let required = record.open_fields().filter(|field| all_required || field.required);
+                let require_all = self.options.require_all;
+                let required = record.open_fields().filter(|field| require_all || field.required);
                 let required: Vec<_> = required.map(|field| &field.name).collect();
                 let properties = record.open_fields().map(|field| (&field.name, self.field(field)));
                 let mut schema =
                     vec![of_type("object"), keyword("properties", Value::map(properties))];
-                if all_required || !required.is_empty() {
+                if require_all || !required.is_empty() {
                     schema.push(keyword("required", required));
                 }
                 schema.push(keyword("additionalProperties", false));
@@ -97,7 +112,7 @@ impl<'d> Walk<'d> {
         }
     }
 
-    /// A `$ref`, if the field's type contains itself.
+    /// Returns a `$ref` if the field's type is recursive, and registers that type for `$defs`.
     fn reference(&mut self, field: &'d Field) -> Option<Keywords> {
         let record = field.as_record().filter(|record| record.contains_itself())?;
         let is_this = |field: &Field| field.as_record().is_some_and(|it| ptr::eq(it, record));
@@ -116,7 +131,21 @@ impl<'d> Walk<'d> {
     }
 }
 
-/// What a reader should know that JSON Schema has no keyword for.
+/// Returns one schema for each JSON type, which together accept any value.
+///
+/// The empty schema means the same, but some hosts send an argument as a string unless its schema
+/// names a type. A list of types is not an option, because Ajv's strict mode refuses one.
+fn every_type() -> Value {
+    // OpenAI requires `items`, and llama.cpp reads an empty schema as "any object".
+    let items = Value::map([("description", "Any value.")]);
+    let schemas = ["object", "array", "string", "number", "boolean", "null"].map(|name| {
+        let items = (name == "array").then(|| keyword("items", items.clone()));
+        Value::map([keyword("type", name)].into_iter().chain(items))
+    });
+    schemas.into()
+}
+
+/// Returns the facts about a field that JSON Schema has no keyword for.
 fn notes(field: &Field) -> Vec<String> {
     let choices = field.constraints.choices.iter().flatten();
     let described = choices.filter(|choice| !choice.description.is_empty());
@@ -152,7 +181,8 @@ fn constraints(field: &Field) -> Keywords {
     keywords.into_iter().filter_map(|(name, value)| Some(keyword(name, value?))).collect()
 }
 
-fn samples(field: &Field) -> Keywords {
+/// Returns `default` and `examples`, unless they are sensitive.
+fn annotations(field: &Field) -> Keywords {
     let default = field.public_default().map(|default| keyword("default", default));
     let examples = Some(field.public_examples()).filter(|examples| !examples.is_empty());
     let examples = examples.map(|all| keyword("examples", all.iter().collect::<Value>()));

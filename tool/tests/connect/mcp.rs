@@ -69,8 +69,8 @@ async fn the_list_is_the_callers_own_and_in_each_versions_terms() {
     );
     assert_eq!(named(&tools, "slots")["outputSchema"]["type"], "object");
     assert_eq!(
-        named(&tools, "mirror")["inputSchema"]["properties"]["data"],
-        json!({"description": "The JSON."})
+        named(&tools, "mirror")["inputSchema"]["properties"]["data"]["description"],
+        "The JSON."
     );
     assert!(named(&list(&site, "mcp-b", MODERN).await, "erase").is_null());
     let oldest = list(&site, "mcp-a", "2025-03-26").await;

@@ -3,6 +3,7 @@
 
 mod arguments;
 mod definitions;
+mod dialects;
 mod dynamic;
 mod edges;
 mod entities;
