@@ -1,67 +1,78 @@
-use regex::Regex;
+//! The `pattern` constraint, which the runtime matches exactly as a caller's validator does.
 
-/// A regular expression that a text must match somewhere, read as JSON Schema reads it.
+mod alphabet;
+mod property;
+mod syntax;
+
+use std::fmt;
+use std::sync::Arc;
+
+use regex_automata::meta::Regex;
+
+use self::alphabet::Alphabet;
+
+/// A regular expression that a string must match somewhere. Anchor it with `^` and `$` to match the
+/// whole string.
 ///
-/// `\d`, `\w` and `\b` are ASCII, as in JavaScript. Look-around and back-references are not
-/// supported, so matching takes linear time.
-#[derive(Clone, Debug)]
-pub struct Pattern {
+/// The syntax and its meaning are those of JavaScript with the `u` flag, which is how JSON Schema
+/// validators read the published pattern. For example, `\d`, `\w` and `\b` are ASCII, and `\p{L}`
+/// is any letter. Look-around and back-references are not supported, so matching takes linear time.
+///
+/// ```
+/// use tool::definition::Pattern;
+///
+/// assert!(Pattern::new(r"^\p{L}{1,255}$")?.allows("Tromsø"));
+/// assert!(Pattern::new(r"\d\-\d").unwrap_err().contains("write `-` without the backslash"));
+/// # Ok::<(), String>(())
+/// ```
+#[derive(Clone)]
+pub struct Pattern(Arc<Compiled>);
+
+struct Compiled {
     source: String,
+    alphabet: Alphabet,
+    /// Matches text that `alphabet` has translated.
     regex: Regex,
 }
 
 impl Pattern {
-    pub(crate) fn new(source: &str) -> Result<Self, String> {
-        let regex = Regex::new(&from_javascript(source)?).map_err(|error| error.to_string())?;
-        Ok(Self { source: source.to_owned(), regex })
+    /// Compiles a pattern.
+    ///
+    /// # Errors
+    ///
+    /// If JavaScript would refuse the pattern, if it uses look-around or a back-reference, or if
+    /// its repetitions add up to more than 100,000 characters. The message says what to write.
+    pub fn new(source: &str) -> Result<Self, String> {
+        let expression = syntax::parse(source)?;
+        let alphabet = Alphabet::new(&expression);
+        // The parser limits the size, so that the macros and the runtime accept the same patterns.
+        let regex = Regex::builder()
+            .configure(Regex::config().nfa_size_limit(None))
+            .build_from_hir(&alphabet.reduce(&expression))
+            .map_err(|error| error.to_string())?;
+        Ok(Self(Arc::new(Compiled { source: source.to_owned(), alphabet, regex })))
     }
 
-    /// The pattern as it was written.
+    /// Returns the pattern as it was written.
+    #[must_use]
     pub fn as_str(&self) -> &str {
-        &self.source
+        &self.0.source
     }
 
-    /// Whether `text` matches.
+    /// Whether the pattern matches anywhere in `text`.
+    #[must_use]
     pub fn allows(&self, text: &str) -> bool {
-        self.regex.is_match(text)
+        let Compiled { alphabet, regex, .. } = &*self.0;
+        if text.is_ascii() {
+            regex.is_match(text)
+        } else {
+            regex.is_match(&alphabet.translate(text))
+        }
     }
 }
 
-/// Callers are told the pattern as JavaScript's, so the engine must give it that meaning, and
-/// syntax that only Rust knows must not be published.
-fn from_javascript(source: &str) -> Result<String, String> {
-    let rust_only = |syntax: &str| Err(format!("JSON Schema patterns have no {syntax}"));
-    let mut translated = String::new();
-    let mut in_class = false;
-    let mut chars = source.chars();
-    while let Some(char) = chars.next() {
-        let rest = chars.as_str();
-        match char {
-            '\\' => match chars.next() {
-                Some('d') => translated.push_str("[0-9]"),
-                Some('D') => translated.push_str("[^0-9]"),
-                Some('w') => translated.push_str("[0-9A-Za-z_]"),
-                Some('W') => translated.push_str("[^0-9A-Za-z_]"),
-                Some('s') => translated.push_str(r"[\t-\r\p{Z}\x{feff}]"),
-                Some('S') => translated.push_str(r"[^\t-\r\p{Z}\x{feff}]"),
-                Some('b') => translated.push_str(r"(?-u:\b)"),
-                Some('B') => translated.push_str(r"(?-u:\B)"),
-                Some('A' | 'z' | '<' | '>') => return rust_only(r"\A, \z, \< or \>; use ^, $, \b"),
-                escaped => translated.extend(['\\'].into_iter().chain(escaped)),
-            },
-            '[' if in_class => return rust_only(r"classes within classes; write a bracket as \["),
-            '&' | '~' | '-' if in_class && rest.starts_with(char) => {
-                return rust_only("operations on classes");
-            }
-            '(' if !in_class && rest.starts_with('?') && !rest[1..].starts_with([':', '<']) => {
-                return rust_only("flags such as (?i); spell out both cases, as in [aA]");
-            }
-            '.' if !in_class => translated.push_str(r"[^\n\r\x{2028}\x{2029}]"),
-            _ => {
-                in_class = char == '[' || (in_class && char != ']');
-                translated.push(char);
-            }
-        }
+impl fmt::Debug for Pattern {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Pattern").field(&self.as_str()).finish()
     }
-    Ok(translated)
 }

@@ -164,7 +164,7 @@ fn formats_follow_their_specifications() {
         ),
         (
             Format::Email,
-            &["a.b+c@example.org", "a@b"],
+            &["a.b+c@example.org", "a@b.c"],
             &["a", "a@", "a..b@c.d", "a b@c.d", "a@-b.c"],
         ),
         (

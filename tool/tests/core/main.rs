@@ -14,6 +14,7 @@ mod foreign;
 mod leaks;
 mod mixed;
 mod narrowing;
+mod patterns;
 mod questions;
 mod refiners;
 mod repair;

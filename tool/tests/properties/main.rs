@@ -2,6 +2,7 @@
 //! more cases, or others.
 
 mod definitions;
+mod export;
 mod findings;
 mod fixture;
 mod harness;
