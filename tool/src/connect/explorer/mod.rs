@@ -1,4 +1,4 @@
-//! A page on which to see and try every tool, as the invoker `explorer` or as any other.
+//! A web page for inspecting and running every tool, as the invoker `explorer` or any other invoker.
 //!
 //! ```no_run
 //! # fn example(server: tool::http::Server) {
@@ -9,98 +9,81 @@
 
 mod api;
 mod page;
+mod tickets;
 
-use std::sync::{Arc, Mutex, PoisonError};
-use std::time::{Duration, Instant};
+use std::fmt;
+use std::sync::Arc;
 
 use axum::Router;
 use axum::extract::{Request, State};
 use axum::http::StatusCode;
 use axum::response::Response;
 use axum::routing::{get, post};
-use subtle::ConstantTimeEq;
 
+pub use self::api::VIEW_AS_INVOKER;
+use self::tickets::Tickets;
 use super::http::{Refusal, Server, json};
-use crate::connect::token::random_token;
 use crate::{Result, Value};
-
-/// The permission to see and run tools as another invoker. That invoker may be shown more, and
-/// have other locks, than the explorer.
-pub const VIEW_AS_INVOKER: &str = "view_as_invoker";
-
-const TICKET_LIFETIME: Duration = Duration::from_mins(15);
 
 /// The connector for people in a browser.
 #[derive(Clone)]
 #[must_use]
 pub struct Explorer {
     server: Server,
-    tickets: Arc<Mutex<Vec<Ticket>>>,
+    tickets: Tickets,
 }
-
-struct Ticket {
-    code: String,
-    secret: String,
-    expires: Instant,
-}
-
-type Connector = State<Arc<Explorer>>;
 
 impl Explorer {
-    /// The explorer of the server's tools. The page asks for a credential of the server's.
+    /// Creates an explorer for the server's tools. The page asks for a credential that the server
+    /// accepts.
     pub fn new(server: &Server) -> Self {
-        Self { server: server.clone(), tickets: Arc::default() }
+        Self { server: server.clone(), tickets: Tickets::default() }
     }
 
-    /// What to put after the page's URL so that it signs in with the bearer token `secret`.
+    /// Returns a fragment to append to the page's URL, which signs in with the bearer token `secret`.
     ///
-    /// It holds a ticket and not the secret, and works once, on this replica, within 15 minutes.
-    /// So what a log or the browser's history keeps of it is soon worth nothing.
+    /// The fragment contains a ticket instead of the secret. The ticket works once, on this replica,
+    /// within 15 minutes, so a copy in a log or in the browser's history soon becomes useless.
     ///
     /// # Errors
     ///
-    /// If the system has no random numbers to give.
+    /// Fails if the operating system cannot provide random numbers.
     pub fn sign_in_fragment(&self, secret: &str) -> Result<String> {
-        let (code, expires) = (random_token()?, Instant::now() + TICKET_LIFETIME);
-        self.tickets().push(Ticket { code: code.clone(), secret: secret.to_owned(), expires });
-        Ok(format!("#ticket={code}"))
+        Ok(format!("#ticket={}", self.tickets.issue(secret)?))
     }
 
-    fn tickets(&self) -> std::sync::MutexGuard<'_, Vec<Ticket>> {
-        let mut tickets = self.tickets.lock().unwrap_or_else(PoisonError::into_inner);
-        tickets.retain(|ticket| ticket.expires > Instant::now());
-        tickets
-    }
-
-    /// The page at `/`, and what it needs under `/explorer`.
+    /// Builds the router, which serves the page at `/`, and its scripts and API under `/explorer`.
     pub fn router<S: Clone + Send + Sync + 'static>(self) -> Router<S> {
+        let server = Arc::new(self.server.clone());
         let routes = [
             ("/", get(page::root)),
             ("/explorer/page/{file}", get(page::module)),
-            ("/explorer/sign-in", post(sign_in)),
+            ("/explorer/sign-in", post(sign_in).with_state(Arc::new(self))),
             ("/explorer/tools", post(api::tools)),
             ("/explorer/describe", post(api::describe)),
             ("/explorer/run", post(api::run)),
         ];
-        self.server.router(routes).with_state(Arc::new(self))
+        server.router(routes).with_state(server)
     }
 }
 
-/// Trades the ticket in the header `Ticket` for its secret.
-async fn sign_in(State(this): Connector, request: Request) -> Result<Response, Refusal> {
+/// Exchanges the ticket in the `Ticket` header for its secret.
+async fn sign_in(
+    State(explorer): State<Arc<Explorer>>,
+    request: Request,
+) -> Result<Response, Refusal> {
     let (head, _) = request.into_parts();
-    this.server.check_source(&head)?;
-    let sent = head.headers.get("ticket").map_or(&[][..], |value| value.as_bytes());
-    let is_sent = |ticket: &mut Ticket| ticket.code.as_bytes().ct_eq(sent).into();
-    let ticket = this.tickets().extract_if(.., is_sent).next();
-    let ticket = ticket.ok_or_else(|| {
+    explorer.server.check_origin_and_host(&head)?;
+    let code = head.headers.get("ticket").map_or(&[][..], |value| value.as_bytes());
+    let secret = explorer.tickets.redeem(code).ok_or_else(|| {
         Refusal::new(StatusCode::UNAUTHORIZED, "this link is used or has expired")
     })?;
-    Ok(json(StatusCode::OK, Value::map([("secret", ticket.secret)]).to_string()))
+    Ok(json(StatusCode::OK, Value::map([("secret", secret)]).to_string()))
 }
 
-impl std::fmt::Debug for Explorer {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+impl fmt::Debug for Explorer {
+    // The tickets are left out because they contain secrets.
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Explorer").field("server", &self.server).finish_non_exhaustive()
     }
 }

@@ -1,4 +1,5 @@
-//! The page's files. They hold nothing of the tools, so they need no credential.
+//! Serves the page's static files, which are embedded in the binary. They contain no information
+//! about the tools, so they need no credential.
 
 use axum::extract::Request;
 use axum::http::{StatusCode, header};
@@ -6,7 +7,7 @@ use axum::response::{IntoResponse, Response};
 
 use crate::connect::http::Refusal;
 
-const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; \
+const SECURITY_POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; \
     img-src data:; media-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; \
     require-trusted-types-for 'script'";
 
@@ -46,7 +47,8 @@ const STYLE: &str = concat!(
     include_str!("page/result.css"),
 );
 
-/// The page may be at `/prefix` or at `/prefix/`, so only a query is relative to it either way.
+/// Serves the HTML, and the script and stylesheet that it links to. The page may be at `/prefix` or
+/// at `/prefix/`, and only a link that is just a query string resolves correctly from both.
 pub(super) async fn root(request: Request) -> Response {
     match request.uri().query() {
         Some("boot") => file(SCRIPT, include_str!("page/boot.js")),
@@ -55,6 +57,7 @@ pub(super) async fn root(request: Request) -> Response {
     }
 }
 
+/// Serves one of the JavaScript modules.
 pub(super) async fn module(request: Request) -> Result<Response, Refusal> {
     let name = request.uri().path().rsplit('/').next();
     let found = MODULES.iter().find(|(known, _)| Some(*known) == name);
@@ -66,7 +69,7 @@ pub(super) async fn module(request: Request) -> Result<Response, Refusal> {
 fn file(content_type: &'static str, content: &'static str) -> Response {
     let headers = [
         (header::CONTENT_TYPE, content_type),
-        (header::CONTENT_SECURITY_POLICY, POLICY),
+        (header::CONTENT_SECURITY_POLICY, SECURITY_POLICY),
         (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
         (header::REFERRER_POLICY, "no-referrer"),
         (header::CACHE_CONTROL, "no-cache"),

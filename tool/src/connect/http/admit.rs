@@ -1,4 +1,4 @@
-//! The checks that come before any connector sees a request.
+//! Admission: the checks that every request must pass before a connector handles it.
 
 use axum::body::Body;
 use axum::extract::Request;
@@ -9,34 +9,36 @@ use governor::clock::Clock;
 use http_body_util::BodyExt;
 use hyper::body::Body as _;
 
-use super::{Refusal, Server};
+use super::refusal::Refusal;
+use super::server::Server;
 use crate::{CallError, Caller};
 
-/// A request that may be served.
+/// A request that has passed [`Server::admit`].
 #[non_exhaustive]
 pub struct Admitted {
-    /// Who sent it.
+    /// The authenticated caller.
     pub caller: Caller,
-    /// Its method, URI and headers.
+    /// The request's method, URI and headers.
     pub head: Parts,
-    /// A POST's body, without any byte-order mark.
+    /// The body of a POST, without any byte-order mark. It is empty for other methods.
     pub body: Vec<u8>,
 }
 
 impl std::fmt::Debug for Admitted {
-    // The head holds the credential.
+    // The headers are left out because they contain the credential.
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("Admitted").field("caller", &self.caller).finish_non_exhaustive()
     }
 }
 
 impl Server {
-    /// Checks a request for the connector of `invoker`, and reads its body.
+    /// Checks and authenticates a request to the connector that serves `invoker`, and reads its body.
     ///
     /// # Errors
     ///
-    /// In this order: 403 for a foreign origin or host, 401, 429 past the caller's rate, 415 for a
-    /// POST that is not JSON, and 413 or 408 for a body that is too large or too slow.
+    /// Returns the first of these that applies: 403 for an origin or host that is not allowed, 401
+    /// without a valid credential, 429 if the caller has exceeded the rate limit, 415 for a POST that
+    /// is not JSON, and 413 or 408 for a body that is too large or arrives too slowly.
     pub async fn admit(
         &self,
         invoker: &'static str,
@@ -44,15 +46,16 @@ impl Server {
     ) -> Result<Admitted, Refusal> {
         let (head, mut body) = request.into_parts();
         let admitted = async {
-            self.check_source(&head)?;
+            self.check_origin_and_host(&head)?;
             let caller = self.authenticate(invoker, &head).await?;
             let is_post = head.method == Method::POST;
-            Ok((caller, if is_post { self.read(&head, &mut body).await? } else { Vec::new() }))
+            Ok((caller, if is_post { self.read_body(&head, &mut body).await? } else { Vec::new() }))
         };
         match admitted.await {
             Ok((caller, body)) => Ok(Admitted { caller, head, body }),
             Err(refusal) => {
-                // Closing on a client that is still sending would reset the refusal unread.
+                // Closing the connection while the client is still sending would reset it
+                // before the client had read the refusal, so the rest of the body is discarded.
                 if !body.is_end_stream() && !head.headers.contains_key(header::EXPECT) {
                     let discard = async move { while let Some(Ok(_)) = body.frame().await {} };
                     tokio::spawn(tokio::time::timeout(self.request_timeout, discard));
@@ -62,28 +65,31 @@ impl Server {
         }
     }
 
-    pub(in crate::connect) fn check_source(&self, head: &Parts) -> Result<(), Refusal> {
+    pub(in crate::connect) fn check_origin_and_host(&self, head: &Parts) -> Result<(), Refusal> {
         let text = |name| head.headers.get(name).map(|value| value.to_str().unwrap_or_default());
         let host =
             text(header::HOST).or(head.uri.authority().map(Authority::as_str)).unwrap_or_default();
         if let Some(origin) = text(header::ORIGIN) {
-            let is_own =
+            let is_same_origin =
                 origin.split_once("://").is_some_and(|(_, own)| own.eq_ignore_ascii_case(host));
-            if !is_own && !self.origins.iter().any(|allowed| allowed.eq_ignore_ascii_case(origin)) {
+            if !is_same_origin
+                && !self.allowed_origins.iter().any(|allowed| allowed.eq_ignore_ascii_case(origin))
+            {
                 return Err(Refusal::new(
                     StatusCode::FORBIDDEN,
                     "requests from this Origin are not allowed",
                 ));
             }
         }
-        // A page can point its own name at this machine, but it has no credential to go with that.
-        let is_known = |host: Authority| {
-            self.hosts.iter().any(|known| known.eq_ignore_ascii_case(host.host()))
+        // A web page can pass the origin check by pointing its own host name at this machine (DNS
+        // rebinding). Such a page has no credential, so `Host` matters only without authentication.
+        let is_allowed = |host: Authority| {
+            self.allowed_hosts.iter().any(|allowed| allowed.eq_ignore_ascii_case(host.host()))
         };
-        if self.auth.is_disabled() && !host.parse().is_ok_and(is_known) {
+        if self.auth.is_disabled() && !host.parse().is_ok_and(is_allowed) {
             return Err(Refusal::new(
                 StatusCode::FORBIDDEN,
-                "this Host is not answered without authentication",
+                "this Host is not allowed while authentication is disabled",
             ));
         }
         Ok(())
@@ -92,46 +98,47 @@ impl Server {
     async fn authenticate(&self, invoker: &'static str, head: &Parts) -> Result<Caller, Refusal> {
         let caller = self.auth.identify(head, invoker).await.map_err(CallError::from)?.ok_or_else(|| {
             let message = format!("send a credential for {invoker}, as a bearer token or with Basic authentication");
-            // Not `Basic`, at which a browser would put up a dialog of its own.
+            // A `Basic` challenge would make a browser show its own sign-in dialog.
             Refusal::new(StatusCode::UNAUTHORIZED, message)
                 .header(header::WWW_AUTHENTICATE, HeaderValue::from_static("Bearer realm=\"tools\""))
         })?;
-        if let Some(rate) = &self.rate
-            && let Err(until) = rate.check_key(&caller.name().to_owned())
+        if let Some(limiter) = &self.rate_limiter
+            && let Err(until) = limiter.check_key(&caller.name().to_owned())
         {
-            let seconds = until.wait_time_from(rate.clock().now()).as_secs() + 1;
+            let seconds = until.wait_time_from(limiter.clock().now()).as_secs() + 1;
             let message = format!("too many requests; try again in {seconds} s");
             return Err(Refusal::new(StatusCode::TOO_MANY_REQUESTS, message).retry_after(seconds));
         }
         Ok(caller)
     }
 
-    async fn read(&self, head: &Parts, body: &mut Body) -> Result<Vec<u8>, Refusal> {
+    async fn read_body(&self, head: &Parts, body: &mut Body) -> Result<Vec<u8>, Refusal> {
         let content_type =
             head.headers.get(header::CONTENT_TYPE).and_then(|value| value.to_str().ok());
-        let essence = content_type.unwrap_or_default().split(';').next().unwrap_or_default().trim();
+        let media_type =
+            content_type.unwrap_or_default().split(';').next().unwrap_or_default().trim();
         if !["application/json", "application/vnd.api+json"]
             .iter()
-            .any(|json| json.eq_ignore_ascii_case(essence))
+            .any(|json| json.eq_ignore_ascii_case(media_type))
         {
             let message = "send JSON, with Content-Type: application/json";
             return Err(Refusal::new(StatusCode::UNSUPPORTED_MEDIA_TYPE, message));
         }
 
-        let limit = self.runtime.max_bytes();
+        let limit = self.runtime().max_bytes();
         let too_large = || {
             Refusal::new(
                 StatusCode::PAYLOAD_TOO_LARGE,
                 format!("the body is over the limit of {limit} bytes"),
             )
         };
-        let announced =
+        let declared_size =
             usize::try_from(body.size_hint().lower()).ok().filter(|size| *size <= limit);
-        let mut bytes = Vec::with_capacity(announced.ok_or_else(too_large)?);
+        let mut bytes = Vec::with_capacity(declared_size.ok_or_else(too_large)?);
         let collect = async {
             while let Some(frame) = body.frame().await {
                 let frame = frame
-                    .map_err(|_| Refusal::new(StatusCode::BAD_REQUEST, "the body was cut short"))?;
+                    .map_err(|_| Refusal::new(StatusCode::BAD_REQUEST, "the body is incomplete"))?;
                 let data = frame.data_ref().map_or(&[][..], |data| data);
                 if bytes.len() + data.len() > limit {
                     return Err(too_large());

@@ -1,3 +1,5 @@
+//! Authentication: turns the credential in a request into a [`Caller`].
+
 use std::fmt;
 use std::sync::Arc;
 
@@ -8,26 +10,37 @@ use base64::prelude::BASE64_STANDARD;
 use subtle::ConstantTimeEq;
 
 use crate::connect::BoxFuture;
+use crate::diagnostics::catch_panics;
 use crate::{Caller, Error, Result};
 
 type Authenticate =
     dyn Fn(Parts, &'static str) -> BoxFuture<'static, Result<Option<Caller>>> + Send + Sync;
 
-/// How a [`Server`](super::Server) learns who is calling. There is no default.
+/// How a [`Server`](super::Server) identifies its callers. There is no default method.
 #[derive(Clone)]
+#[must_use]
 pub struct Auth(Method);
 
 #[derive(Clone)]
 enum Method {
     Custom(Arc<Authenticate>),
-    Secrets(Arc<[(&'static str, String, Caller)]>),
+    Secrets(Arc<[Secret]>),
     Disabled(Caller),
 }
 
+/// A secret that identifies one caller to one invoker's connector.
+struct Secret {
+    invoker: &'static str,
+    text: String,
+    caller: Caller,
+}
+
 impl Auth {
-    /// Asks the application, with the request's head and the invoker's id. `None` answers 401.
+    /// Identifies callers with a function of the request's head and the invoker's id. If the
+    /// function returns `None`, the response is 401.
     ///
-    /// Let a credential open one invoker only, or an agent could pick a laxer one by its URL.
+    /// Accept each credential for one invoker only. Otherwise an agent could call the URL of a
+    /// connector that has fewer restrictions.
     ///
     /// ```
     /// use tool::http::{Auth, Credentials};
@@ -49,34 +62,36 @@ impl Auth {
         })))
     }
 
-    /// Accepts each `(invoker, secret, caller)`: the secret as a bearer token, or as the Basic
-    /// password of the caller's name. Secrets are compared in constant time.
+    /// Identifies callers by a fixed list of `(invoker, secret, caller)`. A client sends the secret
+    /// as a bearer token, or as the Basic password with the caller's name as the user name. Secrets
+    /// are compared in constant time.
     ///
     /// # Errors
     ///
-    /// If a secret is blank, or is given twice.
+    /// Fails if a secret is blank or is listed twice.
     pub fn secrets(
         secrets: impl IntoIterator<Item = (&'static str, String, Caller)>,
     ) -> Result<Self> {
-        // HTTP drops the white space around a header's value, so it could never be sent.
-        let trimmed =
-            |(invoker, secret, caller): (_, String, _)| (invoker, secret.trim().to_owned(), caller);
-        let secrets: Vec<_> = secrets.into_iter().map(trimmed).collect();
-        for (position, (invoker, secret, _)) in secrets.iter().enumerate() {
-            if secret.is_empty() {
+        let mut accepted = Vec::<Secret>::new();
+        for (invoker, text, caller) in secrets {
+            // HTTP strips the whitespace around a header's value, so a client could never send it.
+            let text = text.trim().to_owned();
+            if text.is_empty() {
                 return Err(Error::failed(format!("the secret for {invoker} is blank")));
             }
-            if let Some((other, ..)) = secrets[..position].iter().find(|other| other.1 == *secret) {
+            if let Some(other) = accepted.iter().find(|other| other.text == text) {
                 return Err(Error::failed(format!(
-                    "{other} and {invoker} have the same secret; give each its own"
+                    "{} and {invoker} have the same secret; give each its own",
+                    other.invoker
                 )));
             }
+            accepted.push(Secret { invoker, text, caller });
         }
-        Ok(Self(Method::Secrets(secrets.into())))
+        Ok(Self(Method::Secrets(accepted.into())))
     }
 
-    /// Takes everyone who can reach the server for `caller`. Only loopback host names are then
-    /// answered, which keeps web pages out but not other programs.
+    /// Treats everyone who can reach the server as `caller`. The server then accepts only loopback
+    /// names in the `Host` header, which keeps out web pages but not other programs.
     pub fn disabled(caller: Caller) -> Self {
         Self(Method::Disabled(caller))
     }
@@ -93,19 +108,16 @@ impl Auth {
         match &self.0 {
             Method::Disabled(caller) => Ok(Some(caller.clone())),
             Method::Custom(authenticate) => {
-                crate::diagnostics::catch_panics(async {
-                    authenticate(request.clone(), invoker).await
-                })
-                .await
+                catch_panics(async { authenticate(request.clone(), invoker).await }).await
             }
             Method::Secrets(secrets) => {
                 Ok(Credentials::from_headers(&request.headers).and_then(|sent| {
-                    let (.., caller) = secrets.iter().find(|(opens, secret, caller)| {
-                        bool::from(secret.as_bytes().ct_eq(sent.secret.as_bytes()))
-                            && *opens == invoker
-                            && sent.user().is_none_or(|user| user == caller.name())
+                    let secret = secrets.iter().find(|secret| {
+                        bool::from(secret.text.as_bytes().ct_eq(sent.secret.as_bytes()))
+                            && secret.invoker == invoker
+                            && sent.user().is_none_or(|user| user == secret.caller.name())
                     })?;
-                    Some(caller.clone())
+                    Some(secret.caller.clone())
                 }))
             }
         }
@@ -125,7 +137,8 @@ pub struct Credentials {
 }
 
 impl Credentials {
-    /// Reads the `Authorization` header.
+    /// Parses the `Authorization` header. Returns `None` if the header is missing or malformed, or
+    /// has another scheme.
     pub fn from_headers(headers: &HeaderMap) -> Option<Self> {
         let header = str::from_utf8(headers.get(header::AUTHORIZATION)?.as_bytes()).ok()?;
         let (scheme, token) = header.split_once(' ')?;
@@ -140,19 +153,19 @@ impl Credentials {
         Some(Self { user: Some(user.to_owned()), secret: secret.to_owned() })
     }
 
-    /// The user name, if the scheme was Basic.
+    /// Returns the user name, if the scheme was Basic.
     pub fn user(&self) -> Option<&str> {
         self.user.as_deref()
     }
 
-    /// The token or password.
+    /// Returns the token or password.
     pub fn secret(&self) -> &str {
         &self.secret
     }
 }
 
 impl fmt::Debug for Credentials {
-    // Some clients send their secret as the user name.
+    // The user name is left out too, because some clients send their secret in that field.
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Credentials").finish_non_exhaustive()
     }

@@ -1,10 +1,15 @@
+//! [`Refusal`], the error response of every HTTP connector, and the status for each kind of error.
+
 use axum::http::{HeaderName, HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 
+use super::response::json;
+use crate::connect::report;
 use crate::{CallError, ErrorKind, Value};
 
-/// A failure on HTTP: `{"error"}`, with `violations` where there are any.
+/// An HTTP error response. Its JSON body has `error`, and `violations` if any input was invalid.
 #[derive(Debug)]
+#[must_use]
 pub struct Refusal {
     status: StatusCode,
     message: String,
@@ -13,7 +18,7 @@ pub struct Refusal {
 }
 
 impl Refusal {
-    /// A refusal with this status and text.
+    /// Creates a refusal with this status and error message.
     pub fn new(status: StatusCode, message: impl Into<String>) -> Self {
         Self { status, message: message.into(), violations: None, header: None }
     }
@@ -35,8 +40,9 @@ impl Refusal {
 
 impl From<CallError> for Refusal {
     fn from(error: CallError) -> Self {
-        let is_malformed =
-            !error.tool_ran() && error.violations().iter().any(|it| it.path.is_empty());
+        // A violation with no path is about the arguments as a whole, such as broken JSON.
+        let is_malformed = !error.tool_ran()
+            && error.violations().iter().any(|violation| violation.path.is_empty());
         let status = match error.kind() {
             ErrorKind::UnknownTool => StatusCode::NOT_FOUND,
             ErrorKind::Denied => StatusCode::FORBIDDEN,
@@ -46,12 +52,11 @@ impl From<CallError> for Refusal {
             }
             ErrorKind::TimedOut => StatusCode::GATEWAY_TIMEOUT,
             ErrorKind::Unavailable | ErrorKind::Cancelled => StatusCode::SERVICE_UNAVAILABLE,
-            ErrorKind::Internal => StatusCode::INTERNAL_SERVER_ERROR,
+            _ => StatusCode::INTERNAL_SERVER_ERROR,
         };
-        let violations =
-            (!error.violations().is_empty()).then(|| crate::connect::report::violations(&error));
+        let violations = (!error.violations().is_empty()).then(|| report::violations(&error));
         let refusal = Self { violations, ..Self::new(status, error.to_string()) };
-        // Clients obey the header by themselves, so it must not invite a write to happen twice.
+        // Clients retry automatically on `Retry-After`, which could repeat a write that has run.
         if error.kind() == ErrorKind::Unavailable && !error.tool_ran() {
             refusal.retry_after(1)
         } else {
@@ -62,7 +67,7 @@ impl From<CallError> for Refusal {
 
 impl IntoResponse for Refusal {
     fn into_response(self) -> Response {
-        let mut response = super::json(self.status, self.body());
+        let mut response = json(self.status, self.body());
         response.headers_mut().extend(self.header.map(|header| *header));
         response
     }

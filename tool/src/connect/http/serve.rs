@@ -1,3 +1,5 @@
+//! Accepts HTTP/1.1 connections for a [`Server`], and shuts down gracefully.
+
 use axum::Router;
 use axum::serve::Listener;
 use hyper::server::conn::http1;
@@ -6,30 +8,30 @@ use hyper_util::server::graceful::GracefulShutdown;
 use hyper_util::service::TowerToHyperService;
 use tokio::net::TcpListener;
 
-use super::Server;
+use super::server::Server;
 use crate::Signal;
 use crate::connect::interrupt::interrupt;
 use crate::connect::unless;
 
 impl Server {
     /// Serves `router` until Ctrl-C or SIGTERM, and then lets running calls finish.
-    /// A second signal ends the wait.
+    /// A second signal stops waiting for them.
     pub fn serve(&self, listener: TcpListener, router: Router) -> impl Future<Output = ()> + use<> {
-        let (this, first, stopping) = (self.clone(), interrupt(), Signal::new());
+        let (server, first_signal, stopping) = (self.clone(), interrupt(), Signal::new());
         async move {
-            let second = async {
-                first.await;
+            let second_signal = async {
+                first_signal.await;
                 stopping.cancel();
                 interrupt().await;
             };
-            unless(second, this.serve_until(listener, router, stopping.raised())).await;
+            unless(second_signal, server.serve_until(listener, router, stopping.raised())).await;
         }
     }
 
-    /// Serves `router` until `stop` ends, and then lets running calls finish.
-    // Not `axum::serve`, which waits for a request's head for ever.
+    /// Serves `router` until `stop` completes, and then lets running calls finish.
+    // `axum::serve` is not used because it has no timeout for reading a request's headers.
     pub async fn serve_until(&self, mut listener: TcpListener, router: Router, stop: impl Future) {
-        // Builds each route's service now, and not for each request.
+        // This builds each route's service once. Otherwise axum would build it for each request.
         let router = router.with_state(());
         let mut http = http1::Builder::new();
         http.timer(TokioTimer::new()).header_read_timeout(self.request_timeout);
@@ -48,9 +50,10 @@ impl Server {
 
         drop(listener);
         let closed = tokio::spawn(connections.shutdown());
-        self.runner.drain().await;
-        // The answers are ready; a client that does not read its own cannot hold the exit.
+        self.runner().drain().await;
+        // The responses are ready now. The timeout keeps a client that never reads its response
+        // from blocking the shutdown.
         let _ = tokio::time::timeout(self.request_timeout, closed).await;
-        self.runner.drain().await;
+        self.runner().drain().await;
     }
 }

@@ -1,4 +1,4 @@
-//! A response that is sent piece by piece.
+//! Server-sent events, which carry a call's progress and then its result.
 
 use std::convert::Infallible;
 use std::pin::Pin;
@@ -10,12 +10,14 @@ use axum::response::{IntoResponse, Response};
 use hyper::body::Frame;
 use tokio::sync::mpsc::Receiver;
 
+/// Returns whether the request's `Accept` header lists server-sent events.
 pub(in crate::connect) fn is_accepted(headers: &HeaderMap) -> bool {
     let mut accepted = headers.get_all(header::ACCEPT).iter().flat_map(|value| value.to_str());
     accepted.any(|types| types.contains("text/event-stream"))
 }
 
-/// Server-sent events, each one line of JSON. `rest` is closed when the client leaves.
+/// Returns a response that sends `first` and then each message of `rest` as an event. Each message
+/// must be one line of JSON. `rest` is closed when the client disconnects.
 pub(in crate::connect) fn events(first: String, rest: Receiver<String>) -> Response {
     let headers = [
         (header::CONTENT_TYPE, "text/event-stream"),
@@ -38,8 +40,10 @@ impl hyper::body::Body for Events {
         mut self: Pin<&mut Self>,
         cx: &mut Context<'_>,
     ) -> Poll<Option<Result<Frame<Bytes>, Infallible>>> {
-        let next =
-            self.first.take().map_or_else(|| self.rest.poll_recv(cx), |it| Poll::Ready(Some(it)));
+        let next = self
+            .first
+            .take()
+            .map_or_else(|| self.rest.poll_recv(cx), |first| Poll::Ready(Some(first)));
         next.map(|json| json.map(|json| Ok(Frame::data(format!("data: {json}\n\n").into()))))
     }
 }
