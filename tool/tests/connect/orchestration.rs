@@ -170,3 +170,42 @@ async fn tools_that_one_function_made_for_two_providers_are_both_listed() {
     let (_, services) = send(site.get("/orchestration/services")).await;
     assert_eq!(column(&services, "description"), ["Ours.", "Theirs."]);
 }
+
+#[tokio::test]
+async fn an_empty_config_as_php_writes_it_is_an_empty_map() {
+    let (status, body) = send(site().await.execute("demo:form", json!([]))).await;
+    assert_eq!((status, &body["outputs"]), (200, &json!({"checked": true, "words": ["a"]})));
+}
+
+/// Has two defaults that are not published.
+///
+/// # Returns
+///
+/// Both inputs.
+#[tool::tool(operation = "read")]
+fn switches(
+    #[doc = "Computed."]
+    #[input(default = std::process::id() > 0)]
+    computed: bool,
+    #[doc = "Sensitive."]
+    #[input(default = true, sensitive)]
+    secret: bool,
+) -> Vec<bool> {
+    vec![computed, secret]
+}
+
+#[tokio::test]
+async fn an_untouched_control_keeps_a_default_that_is_not_published() {
+    let runtime = builder().0.only(|tool| tool.id() == "switches").build().unwrap();
+    let site = Site::orchestration(server(runtime)).await;
+    let (_, services) = send(site.get("/orchestration/services")).await;
+    // As a checkbox, each input would be sent as `false`. A drop-down is sent as null or "".
+    let config = &services[0]["config"];
+    assert_eq!(column(config, "type"), ["string", "string"]);
+    assert_eq!(column(config, "default_value"), [&Value::Null; 2]);
+    for (sent, received) in [(json!(null), true), (json!(""), true), (json!("false"), false)] {
+        let config = json!({"computed": sent, "secret": sent});
+        let (_, body) = send(site.execute("switches", config)).await;
+        assert_eq!(body["outputs"]["result"], json!([received, received]), "{body}");
+    }
+}

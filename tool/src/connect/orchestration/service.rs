@@ -1,66 +1,90 @@
-//! A tool as a platform's form.
+//! Describes a tool as a service, from which a workflow platform builds a form.
+
+use serde::Serialize;
+use serde_json::value::{RawValue, to_raw_value};
 
 use crate::definition::Shape;
 use crate::{InputDefinition, ToolDefinition, Value};
 
-pub(super) fn describe(prefix: &str, tool: &ToolDefinition) -> Value {
-    let data = tool.to_value();
-    let fields = |key: &str| data[key].as_list().unwrap_or_default();
-    let config = tool.inputs().zip(fields("inputs")).enumerate().map(|(weight, (input, data))| {
-        let kind = if is_tristate(&input) { "string".into() } else { data["type"].clone() };
-        let default = match input.shape() {
-            // The form has a text box for these, whose content is sent as it stands.
-            Shape::List(_) | Shape::Map(_) | Shape::Dictionary(_) | Shape::Tagged { .. } => {
-                data.get("default").map(Value::to_string).into()
-            }
-            _ => data["default"].clone(),
-        };
-        let options = options(&input)
-            .into_iter()
-            .map(|(key, name)| Value::map([("key", key), ("name", name)]));
-        let form = [
-            ("editable", true.into()),
-            ("default_value", default),
-            ("weight", weight.into()),
-            ("options", options.collect()),
-        ];
-        entry(data, kind, form)
-    });
+/// The keys of a definition that describe its members. They are copied to the service unchanged.
+const NESTED_KEYS: [&str; 7] = ["items", "fields", "values", "tag", "variants", "forms", "anchor"];
+
+#[derive(Serialize)]
+struct Service<'a> {
+    id: String,
+    label: &'a str,
+    description: &'a str,
+    config: Vec<Value>,
+    outputs: Vec<Value>,
+}
+
+/// Returns the tool's entry in the list of services.
+pub(super) fn describe(prefix: &str, tool: &ToolDefinition) -> Box<RawValue> {
+    let definition = tool.to_value();
+    let fields = |key: &str| definition[key].as_list().unwrap_or_default();
+    let inputs = tool.inputs().zip(fields("inputs")).enumerate();
     let outputs = fields("outputs").iter().filter(|_| tool.promises_outputs());
-    Value::map([
-        ("id", format!("{prefix}::{}", tool.id()).into()),
-        ("label", tool.label().into()),
-        ("description", tool.description().into()),
-        ("config", config.collect()),
-        ("outputs", outputs.map(|data| entry(data, data["type"].clone(), [])).collect::<Value>()),
-    ])
+    let service = Service {
+        id: format!("{prefix}::{}", tool.id()),
+        label: tool.label(),
+        description: tool.description(),
+        config: inputs.map(|(weight, (input, field))| form_entry(&input, field, weight)).collect(),
+        outputs: outputs.map(|field| entry(field, field["type"].clone(), [])).collect(),
+    };
+    to_raw_value(&service).expect("every key is a string")
 }
 
-fn entry<const N: usize>(data: &Value, kind: Value, form: [(&str, Value); N]) -> Value {
-    let copied = ["label", "description", "required"].map(|key| (key, data[key].clone()));
-    let constraints =
-        ("constraints", data.get("constraints").cloned().unwrap_or(Value::Map(Vec::new())));
-    let nested = ["items", "fields", "values", "tag", "variants", "forms", "anchor"]
-        .map(|key| Some((key, data.get(key)?.clone())));
-    let own = [("key", data["name"].clone())].into_iter().chain(copied).chain([("type", kind)]);
-    Value::map(own.chain(form).chain([constraints]).chain(nested.into_iter().flatten()))
+/// Describes an input's form control. `field` is the input in [`ToolDefinition::to_value`].
+fn form_entry(input: &InputDefinition, field: &Value, weight: usize) -> Value {
+    let default = field.get("default");
+    // An untouched checkbox sends the published default, or else `false`. That would overwrite
+    // stored data, or a default that is computed or sensitive, so a drop-down is used instead.
+    let is_tristate =
+        matches!(input.shape(), Shape::Boolean) && !input.is_required() && default.is_none();
+    let default_value = match input.shape() {
+        // The control for these types is a text box, whose content is sent as a string.
+        Shape::List(_) | Shape::Map(_) | Shape::Dictionary(_) | Shape::Tagged { .. } => {
+            default.map(Value::to_string).into()
+        }
+        _ => default.cloned().unwrap_or_default(),
+    };
+    let control = [
+        ("editable", true.into()),
+        ("default_value", default_value),
+        ("weight", weight.into()),
+        ("options", Value::List(options(input, is_tristate))),
+    ];
+    entry(field, if is_tristate { "string".into() } else { field["type"].clone() }, control)
 }
 
-/// A checkbox cannot be left alone: untouched, it would overwrite data with `false`.
-fn is_tristate(input: &InputDefinition) -> bool {
-    matches!(input.shape(), Shape::Boolean) && !input.is_required() && input.default().is_none()
+/// Describes an input or an output. Only an input has the keys of a form `control`.
+fn entry<const N: usize>(field: &Value, data_type: Value, control: [(&str, Value); N]) -> Value {
+    let common = [
+        ("key", field["name"].clone()),
+        ("label", field["label"].clone()),
+        ("description", field["description"].clone()),
+        ("required", field["required"].clone()),
+        ("type", data_type),
+    ];
+    let constraints = field.get("constraints").cloned().unwrap_or(Value::Map(Vec::new()));
+    let nested = NESTED_KEYS.into_iter().filter_map(|key| Some((key, field.get(key)?.clone())));
+    Value::map(
+        common.into_iter().chain(control).chain([("constraints", constraints)]).chain(nested),
+    )
 }
 
-/// Each choice's value and label.
-fn options(input: &InputDefinition) -> Vec<(String, String)> {
-    // An untouched drop-down sends null, which here would clear a value. A text box sends nothing.
+/// Returns the options of the input's drop-down. Without options, the control is not a drop-down.
+fn options(input: &InputDefinition, is_tristate: bool) -> Vec<Value> {
+    let option = |key: &str, name: &str| Value::map([("key", key), ("name", name)]);
+    // An untouched drop-down sends null, which would clear a nullable value. An untouched text box
+    // sends nothing.
     if input.is_nullable() {
         return Vec::new();
     }
-    if is_tristate(input) {
-        return vec![("true".into(), "Yes".into()), ("false".into(), "No".into())];
+    if is_tristate {
+        return vec![option("true", "Yes"), option("false", "No")];
     }
-    let chosen = if let Shape::List(item) = input.shape() { item } else { input.clone() };
-    let choices = chosen.constraints().choices.iter().flatten();
-    choices.map(|choice| (choice.value.clone(), choice.label.clone())).collect()
+    let item = if let Shape::List(item) = input.shape() { item } else { input.clone() };
+    let choices = item.constraints().choices.iter().flatten();
+    choices.map(|choice| option(&choice.value, &choice.label)).collect()
 }
