@@ -112,3 +112,65 @@ async fn each_change_is_found_and_judged() {
             .starts_with("this is not a catalog snapshot")
     );
 }
+
+/// Has defaults that a snapshot could misjudge.
+#[tool::tool(operation = "read")]
+fn zoom(
+    #[doc = "A constant."]
+    #[input(default = 20.0, min = 1.0, max = 400.0, examples = [50.0])]
+    _percent: f64,
+    #[doc = "A list of constants."]
+    #[input(default = [1.0, 2.5])]
+    _steps: Vec<f64>,
+    #[doc = "A computed value."]
+    #[input(default = std::process::id())]
+    _seed: u32,
+) {
+}
+
+/// Lists the changes to `zoom` since a snapshot that `edit` has altered.
+async fn zoom_changes(edit: impl FnOnce(&mut Value)) -> Vec<String> {
+    let runtime = builder().0.only(|tool| tool.id() == "zoom").build().unwrap();
+    let mut old = snapshot(&runtime, "orchestration").await.unwrap().parse().unwrap();
+    edit(&mut old);
+    changes(&runtime, &old.to_string()).await.unwrap().iter().map(ToString::to_string).collect()
+}
+
+#[tokio::test]
+async fn the_spelling_of_a_number_is_no_change() {
+    for (whole, list) in [(json!(20), json!([1, 2.5])), (json!(20.0), json!([1.0, 2.5]))] {
+        let respell = |old: &mut Value| {
+            old["format"] = json!(2.0);
+            let inputs = &mut old["tools"][0]["inputs"];
+            inputs[0]["default"] = whole;
+            inputs[0]["constraints"] = json!({"min": 1, "max": 4e2});
+            inputs[0]["examples"] = json!([50]);
+            inputs[1]["default"] = list;
+        };
+        assert_eq!(zoom_changes(respell).await, [""; 0]);
+    }
+    assert_eq!(
+        zoom_changes(|old| old["tools"][0]["inputs"][0]["default"] = json!(20.5)).await,
+        ["breaking: tool zoom: input _percent: default changed from 20.5 to 20"]
+    );
+}
+
+#[tokio::test]
+async fn a_computed_default_breaks_only_a_snapshot_that_knew_it_as_a_constant() {
+    for (format, verdict) in [(1, "safe"), (2, "breaking")] {
+        let as_constant = |old: &mut Value| {
+            old["format"] = json!(format);
+            let seed = old["tools"][0]["inputs"][2].as_object_mut().unwrap();
+            assert_eq!(seed.remove("computed_default"), Some(json!(true)));
+            seed.insert("default".into(), json!(7));
+        };
+        assert_eq!(
+            zoom_changes(as_constant).await,
+            [format!("{verdict}: tool zoom: input _seed: its default is now computed")]
+        );
+    }
+    assert_eq!(
+        zoom_changes(|old| old["tools"][0]["inputs"][0]["computed_default"] = json!(true)).await,
+        ["breaking: tool zoom: input _percent: its default is no longer computed"]
+    );
+}

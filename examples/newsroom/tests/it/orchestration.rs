@@ -87,7 +87,7 @@ fn a_check_exits_1_on_a_breaking_change_only() {
     );
     let (code, report) = check("\"delete_node\"", "\"erase\"");
     assert_eq!((code, report.lines().next().unwrap()), (1, "breaking: tool erase was removed"));
-    assert_eq!(check("\"format\": 1", "\"format\": 2").0, 2);
+    assert_eq!(check("\"format\": 2", "\"format\": 3").0, 2);
 }
 
 /// Runs the page's `sh` blocks. Their comments are what they must print.

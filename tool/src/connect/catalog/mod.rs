@@ -1,6 +1,6 @@
-//! A snapshot of what callers rely on, and the changes since one.
+//! Snapshots of the tool definitions that callers rely on, and the changes since a snapshot.
 //!
-//! Keep a snapshot beside the code, and a test fails before an update breaks a saved flow:
+//! Commit a snapshot with your code. This test then fails if an update would break a saved flow:
 //!
 //! ```no_run
 //! # async fn example(runtime: tool::Runtime) -> tool::Result<()> {
@@ -10,75 +10,55 @@
 //! # }
 //! ```
 
+mod change;
 mod compare;
 
 use std::fmt;
 
+pub use self::change::Change;
 use crate::{Error, Result, Runtime, ToolDefinition, Value};
 
-/// The version of a snapshot's layout.
-const FORMAT: u64 = 1;
+/// The version of the snapshot format. Format 1 recorded a computed default as a constant, with the
+/// value that it had at the time.
+const FORMAT: u64 = 2;
 
-/// Every tool as `invoker` is told it, as JSON that is the same until a definition changes.
+/// Returns the definition of every tool as it is published to `invoker`. The JSON text stays the
+/// same until a definition changes.
 ///
 /// # Errors
 ///
-/// As [`Runtime::catalog`].
+/// Fails in the same cases as [`Runtime::catalog`].
 pub async fn snapshot(runtime: &Runtime, invoker: &str) -> Result<String> {
-    let tools = tools(runtime, invoker).await?;
-    Ok(format!(
-        "{:#}",
-        Value::map([("format", FORMAT.into()), ("invoker", invoker.into()), ("tools", tools)])
-    ))
+    let tools = definitions(runtime, invoker).await?;
+    let snapshot = [("format", FORMAT.into()), ("invoker", invoker.into()), ("tools", tools)];
+    Ok(format!("{:#}", Value::map(snapshot)))
 }
 
-/// What has changed since `snapshot`, for the invoker that it was made for.
+/// Returns the changes since `snapshot`, for the invoker that the snapshot was taken for.
 ///
 /// # Errors
 ///
-/// If it is not a snapshot, or is of a later format.
+/// Fails if the text is not a snapshot, or if its format is newer than this version can read.
 pub async fn changes(runtime: &Runtime, snapshot: &str) -> Result<Vec<Change>> {
-    let refuse =
+    let invalid =
         |why: &dyn fmt::Display| Error::failed(format!("this is not a catalog snapshot: {why}"));
-    let old: Value = snapshot.trim_start_matches('\u{feff}').parse().map_err(|why| refuse(&why))?;
+    let old: Value =
+        snapshot.trim_start_matches('\u{feff}').parse().map_err(|why| invalid(&why))?;
+    // Formatters reorder keys and rewrite `20.0` as `20`, so both sides are made canonical.
+    let old = Value::from(old.canonical());
     match (old["format"].as_u64(), old["invoker"].as_str(), old["tools"].as_list()) {
-        (Some(FORMAT), Some(invoker), Some(_)) => {
-            Ok(compare::tools(&old["tools"], &tools(runtime, invoker).await?))
+        (Some(format @ 1..=FORMAT), Some(invoker), Some(_)) => {
+            let new = Value::from(definitions(runtime, invoker).await?.canonical());
+            Ok(compare::tools(&old["tools"], &new, format))
         }
-        (Some(later), ..) if later > FORMAT => Err(Error::failed(format!(
-            "the snapshot has format {later}, and this version reads {FORMAT}"
+        (Some(format), ..) if format > FORMAT => Err(Error::failed(format!(
+            "the snapshot has format {format}, but this version reads only up to format {FORMAT}"
         ))),
-        _ => Err(refuse(&"it lacks `format`, `invoker` or `tools`")),
+        _ => Err(invalid(&"it lacks `format`, `invoker` or `tools`")),
     }
 }
 
-async fn tools(runtime: &Runtime, invoker: &str) -> Result<Value> {
+async fn definitions(runtime: &Runtime, invoker: &str) -> Result<Value> {
     let catalog = runtime.outline(invoker).await.map_err(Error::failed)?;
     Ok(catalog.iter().map(ToolDefinition::to_value).collect())
-}
-
-/// One difference from a snapshot. It prints as a line that says where and what.
-#[derive(Clone, PartialEq, Eq)]
-pub struct Change {
-    is_breaking: bool,
-    text: String,
-}
-
-impl Change {
-    /// Whether a flow that was saved before it could now fail, or miss an output.
-    pub fn is_breaking(&self) -> bool {
-        self.is_breaking
-    }
-}
-
-impl fmt::Display for Change {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}: {}", if self.is_breaking { "breaking" } else { "safe" }, self.text)
-    }
-}
-
-impl fmt::Debug for Change {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Display::fmt(self, f)
-    }
 }
