@@ -72,6 +72,76 @@ fn input_comes_inline_from_a_file_or_from_stdin() {
     );
 }
 
+/// Encodes text as UTF-16 with a byte-order mark, as `>` does in Windows PowerShell.
+fn utf16(text: &str, to_bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
+    format!("\u{feff}{text}").encode_utf16().flat_map(to_bytes).collect()
+}
+
+#[test]
+fn utf16_gives_the_same_result_as_utf8() {
+    let newsroom = Newsroom::new();
+    let snapshot = newsroom.run("catalog").stdout;
+    for to_bytes in [u16::to_le_bytes, u16::to_be_bytes] {
+        let input = utf16(r#"{"title": "Tromsø 🚢", "body": "b", "author": "3"}"#, to_bytes);
+        std::fs::write(newsroom.0.path().join("in.json"), &input).unwrap();
+        for source in ["@in.json", "-"] {
+            let stdin = if source == "-" { &input[..] } else { &[] };
+            let ran =
+                newsroom.pipe(&format!("run create_article --grant * --input {source}"), stdin);
+            assert!(ran.stdout.starts_with("Created \"Tromsø 🚢\"."), "{}", ran.stderr);
+        }
+        std::fs::write(newsroom.0.path().join("old.json"), utf16(&snapshot, to_bytes)).unwrap();
+        let ran = newsroom.run("catalog --check old.json");
+        assert_eq!((ran.code, ran.stderr.as_str()), (0, "changes: 0, breaking: 0\n"));
+    }
+}
+
+#[test]
+fn malformed_text_is_refused_and_never_replaced() {
+    let newsroom = Newsroom::new();
+    let valid = utf16(r#"{"text": "🚢"}"#, u16::to_le_bytes);
+    let lone_surrogate = [&valid[..24], &valid[26..]].concat();
+    for (bytes, encoding) in [
+        (&b"{\"text\": \"Troms\xf8\"}"[..], "UTF-8"),
+        (&lone_surrogate, "UTF-16LE"),
+        (&valid[..valid.len() - 1], "UTF-16LE"),
+    ] {
+        for command in ["run reading_time --input -", "catalog --check -"] {
+            let ran = newsroom.pipe(command, bytes);
+            let expected =
+                format!("error: cannot read stdin: it is not valid {encoding}; save it as UTF-8\n");
+            assert_eq!((ran.code, ran.stderr), (2, expected));
+        }
+    }
+}
+
+#[test]
+fn empty_input_does_not_run_the_tool_with_its_defaults() {
+    let newsroom = Newsroom::new();
+    let blank_utf16 = utf16("\r\n", u16::to_le_bytes);
+    for (bytes, problem) in [
+        (&b""[..], "empty"),
+        (b" \r\n", "empty"),
+        ("\u{feff}".as_bytes(), "empty"),
+        (&blank_utf16, "empty"),
+        (b"null\n", "null"),
+    ] {
+        std::fs::write(newsroom.0.path().join("in.json"), bytes).unwrap();
+        for (ran, source) in [
+            (newsroom.run("run search_nodes --input @in.json"), "in.json"),
+            (newsroom.pipe("run search_nodes page=1 --input -", bytes), "stdin"),
+        ] {
+            let expected =
+                format!("error: {source} is {problem}; to run with no inputs, write {{}}\n");
+            assert_eq!((ran.code, ran.stdout.as_str(), ran.stderr), (2, "", expected));
+        }
+    }
+    assert_eq!(newsroom.run("run search_nodes --input=").code, 2);
+    // An empty string is not an empty object that was encoded twice.
+    assert_eq!(newsroom.run("run search_nodes --input \"\"").code, 1);
+    assert_eq!(newsroom.run("run search_nodes --input {}").code, 0);
+}
+
 #[test]
 fn a_failure_has_its_kind_and_violations() {
     let expected = json!({

@@ -25,14 +25,6 @@ async fn post(to: &Serving, path: &str, kind: &str, body: impl Into<Vec<u8>>) ->
 }
 
 #[test]
-fn a_file_from_powershell_is_refused_for_its_encoding() {
-    for command in ["catalog --check -", "run reading_time --input -"] {
-        let ran = Newsroom::new().pipe(command, &utf16("{\"text\": \"två ord\"}\n"));
-        assert!(ran.code == 2 && ran.stderr.contains("UTF-16"), "{command}: {}", ran.stderr);
-    }
-}
-
-#[test]
 fn a_file_in_a_legacy_encoding_is_refused_for_that() {
     let newsroom = Newsroom::new();
     std::fs::write(newsroom.0.path().join("in.json"), latin1(r#"{"text":"två"}"#)).unwrap();

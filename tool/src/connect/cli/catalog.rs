@@ -1,9 +1,10 @@
-//! `catalog`
+//! The command `catalog`, which prints a [snapshot](crate::catalog) or checks the tools against one.
 
 use clap::Command;
 
+use super::args::option;
 use super::console::{self, Failure, note, print};
-use super::{Host, option};
+use super::invocation::Invocation;
 use crate::{catalog, invoker};
 
 pub(super) fn command() -> Command {
@@ -15,18 +16,23 @@ pub(super) fn command() -> Command {
             "List the changes since this snapshot; exit 1 if one would break a saved flow",
         ))
         .arg(
-            option("invoker", "ID", "Whose view to take [default: orchestration]")
-                .conflicts_with("check"),
+            option(
+                "invoker",
+                "ID",
+                "Describe the tools as this invoker sees them [default: orchestration]",
+            )
+            .conflicts_with("check"),
         )
 }
 
-pub(super) async fn run(host: &Host<'_>) -> Result<(), Failure> {
-    let Some(path) = host.value("check") else {
-        let invoker = host.value("invoker").unwrap_or(invoker::ORCHESTRATION);
-        return print(&catalog::snapshot(&host.runtime, invoker).await?);
+pub(super) async fn run(invocation: &Invocation<'_>) -> Result<(), Failure> {
+    let Some(path) = invocation.value("check") else {
+        let invoker = invocation.value("invoker").unwrap_or(invoker::ORCHESTRATION);
+        return print(&catalog::snapshot(&invocation.runtime, invoker).await?);
     };
-    let changes = catalog::changes(&host.runtime, &console::read(path)?).await;
-    let changes = changes.map_err(|why| Failure::Usage(format!("{path}: {why}")))?;
+    let changes = catalog::changes(&invocation.runtime, &console::read(path)?).await;
+    let changes =
+        changes.map_err(|why| Failure::Usage(format!("{}: {why}", console::source_name(path))))?;
     changes.iter().try_for_each(|change| print(&change.to_string()))?;
     let breaking = changes.iter().filter(|change| change.is_breaking()).count();
     note(&format!("changes: {}, breaking: {breaking}", changes.len()));

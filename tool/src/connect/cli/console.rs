@@ -1,17 +1,21 @@
-//! Reading from and writing to the terminal. No control character in a value reaches it raw.
+//! The command line's input and output. Control characters are escaped in everything that is
+//! printed, so that a tool's data cannot control the terminal.
 
+use std::fmt::Display;
 use std::fs;
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 use std::process::ExitCode;
 
-use crate::definition::text::printable;
+use crate::diagnostics::printable;
 use crate::{CallError, Error};
 
 /// Why a command did not succeed.
 pub(super) enum Failure {
+    /// The command line was incorrect. The exit code is 2.
     Usage(String),
+    /// The command failed. The exit code is 1.
     Failed(String),
-    /// Failed, and has said so on stdout.
+    /// The command failed, and has already printed why. The exit code is 1.
     Reported,
 }
 
@@ -20,6 +24,7 @@ impl Failure {
         Self::Usage(format!("this program was built without tool-api's feature `{feature}`"))
     }
 
+    /// Prints the message, if there is one, and returns the exit code.
     pub fn report(self) -> ExitCode {
         if let Self::Usage(message) | Self::Failed(message) = &self {
             note(&format!("error: {message}"));
@@ -40,7 +45,7 @@ impl From<Error> for Failure {
     }
 }
 
-/// Prints a result. A reader that has seen enough, as `head` has, is no failure.
+/// Prints a line to stdout. A closed pipe is not a failure, so that piping into `head` works.
 pub(super) fn print(text: &str) -> Result<(), Failure> {
     match writeln!(io::stdout(), "{}", printable(text)) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
@@ -50,26 +55,39 @@ pub(super) fn print(text: &str) -> Result<(), Failure> {
     }
 }
 
+/// Prints a line to stderr.
 pub(super) fn note(text: &str) {
     let _ = writeln!(io::stderr(), "{}", printable(text));
 }
 
-/// A file's text without any byte-order mark; `-` is stdin.
+/// Reads a text file, or stdin if `path` is `-`. The text is UTF-8, or UTF-16 with a byte-order
+/// mark, which is what `>` writes in Windows PowerShell.
 pub(super) fn read(path: &str) -> Result<String, Failure> {
-    let text = if path == "-" { io::read_to_string(io::stdin()) } else { fs::read_to_string(path) };
-    let text = text.map_err(|error| {
-        let advice = match error.kind() {
-            io::ErrorKind::InvalidData => {
-                "; save it as UTF-8 (in Windows PowerShell, `>` writes UTF-16)"
-            }
-            _ => "",
-        };
-        Failure::Usage(format!("cannot read {path}: {error}{advice}"))
-    })?;
-    Ok(text.trim_start_matches('\u{feff}').to_owned())
+    let unreadable =
+        |why: &dyn Display| Failure::Usage(format!("cannot read {}: {why}", source_name(path)));
+    let bytes = if path == "-" { read_stdin() } else { fs::read(path) };
+    let bytes = bytes.map_err(|error| unreadable(&error))?;
+    let (text, encoding, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
+    if is_malformed {
+        return Err(unreadable(&format_args!(
+            "it is not valid {}; save it as UTF-8",
+            encoding.name()
+        )));
+    }
+    Ok(text.into_owned())
 }
 
-/// Rows as aligned columns. The last column is not padded, so it may be long.
+fn read_stdin() -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    io::stdin().read_to_end(&mut bytes).map(|_| bytes)
+}
+
+/// Returns what to call a path of [`read`] in a message.
+pub(super) fn source_name(path: &str) -> &str {
+    if path == "-" { "stdin" } else { path }
+}
+
+/// Formats rows as aligned columns. The last column is not padded, so its cells may be long.
 pub(super) fn table<const N: usize>(rows: &[[String; N]]) -> String {
     let width =
         |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);

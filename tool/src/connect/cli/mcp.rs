@@ -1,9 +1,10 @@
-//! `mcp`
+//! The command `mcp`, which serves MCP on stdin and stdout.
 
 use clap::Command;
 
+use super::args::mcp_flags;
 use super::console::Failure;
-use super::{Cli, Host, mcp_flags};
+use super::invocation::Invocation;
 use crate::connect::interrupt::interrupt;
 use crate::connect::unless;
 use crate::invoker::{Capability, MCP};
@@ -13,23 +14,25 @@ pub(super) fn command() -> Command {
     Command::new("mcp").about("Serve MCP on stdin and stdout").args(mcp_flags())
 }
 
-pub(super) async fn run(host: &Host<'_>, cli: &Cli) -> Result<(), Failure> {
-    host.mention_hidden();
-    let mcp = configure(host, cli)?;
+pub(super) async fn run(invocation: &Invocation<'_>) -> Result<(), Failure> {
+    invocation.report_hidden_tools();
+    let mcp = configure(invocation)?;
     let runner = mcp.runner.clone().unwrap_or_default();
-    let serving =
-        mcp.with_runner(runner.clone()).serve_stdio(host.runtime.clone(), host.caller.clone());
+    let serving = mcp
+        .with_runner(runner.clone())
+        .serve_stdio(invocation.runtime.clone(), invocation.caller.clone());
     let served = unless(interrupt(), serving).await;
-    // Hosts end a server with SIGTERM, which must not cut a write in half.
+    // MCP hosts stop a server with SIGTERM. Running calls finish first, so no write is left half done.
     unless(interrupt(), runner.drain()).await;
     served.unwrap_or(Ok(())).map_err(|why| Failure::Failed(format!("the stream failed: {why}")))
 }
 
-pub(super) fn configure(host: &Host<'_>, cli: &Cli) -> Result<Mcp, Failure> {
-    let invoker = host.runtime.invokers().into_iter().find(|invoker| invoker.id() == MCP);
-    if let Some(invoker) = invoker.filter(|_| host.is_set("compact")) {
-        host.rebuild(|builder| builder.invoker(invoker.with(Capability::Reduction)))?;
+/// Applies `--compact` and `--no-confirm` to the MCP server that the program configured.
+pub(super) fn configure(invocation: &Invocation<'_>) -> Result<Mcp, Failure> {
+    let invoker = invocation.runtime.invokers().into_iter().find(|invoker| invoker.id() == MCP);
+    if let Some(invoker) = invoker.filter(|_| invocation.is_set("compact")) {
+        invocation.rebuild(|builder| builder.invoker(invoker.with(Capability::Reduction)))?;
     }
-    let mcp = cli.mcp.clone();
-    Ok(if host.is_set("no-confirm") { mcp.no_confirm(true) } else { mcp })
+    let mcp = invocation.settings.mcp.clone();
+    Ok(if invocation.is_set("no-confirm") { mcp.no_confirm(true) } else { mcp })
 }

@@ -1,19 +1,19 @@
-//! `run`
+//! The command `run`, which makes one call, asks for confirmation if needed, and prints the result.
 
 use std::io::{self, IsTerminal};
 
 use clap::{Arg, Command};
 
-use super::bar::Bar;
-use super::console::{self, Failure, note, print};
-use super::{Host, flag, invoker_option, option, store_option};
+use super::args::{flag, invoker_option, option, store_option};
+use super::console::{Failure, note, print};
+use super::inputs;
+use super::invocation::Invocation;
+use super::progress_bar::ProgressBar;
 use crate::connect::interrupt::interrupt;
 use crate::connect::report::{failure, success};
 use crate::connect::unless;
-use crate::definition::Shape;
-use crate::definition::text::quote;
 use crate::invoker::Capability;
-use crate::{Call, CallError, Error, InputDefinition, Outcome, Runner, ToolDefinition, Value};
+use crate::{Call, CallError, Error, Outcome, Runner};
 
 pub(super) fn command() -> Command {
     Command::new("run")
@@ -27,9 +27,15 @@ pub(super) fn command() -> Command {
         .arg(flag("json", "Print the result, or the failure, as JSON"))
 }
 
-pub(super) async fn run(host: &Host<'_>) -> Result<(), Failure> {
-    let id = host.value("ID").unwrap_or_default();
-    let call = prepare(host, id).await?;
+pub(super) async fn run(invocation: &Invocation<'_>) -> Result<(), Failure> {
+    let id = invocation.value("ID").unwrap_or_default();
+    let call = invocation
+        .runtime
+        .call_as(id, invocation.invoker())
+        .caller(invocation.caller.clone())
+        .by_person();
+    let call = inputs::add(invocation, id, call).await?;
+    let call = if invocation.is_set("yes") { call.confirmed() } else { call };
     let runner = Runner::new().timeout(None);
     let mut result = interruptible(&runner, call.clone()).await;
     if let Some(question) = result.as_ref().err().and_then(CallError::question)
@@ -39,106 +45,45 @@ pub(super) async fn run(host: &Host<'_>) -> Result<(), Failure> {
     }
 
     let printed = match &result {
-        Ok(outcome) if host.is_set("json") => print(&success(outcome).to_string()),
-        Ok(outcome) => print(&for_people(host, outcome)),
-        Err(error) if host.is_set("json") => {
-            print(&failure(error, host.explain(id, error)).to_string()).and(Err(Failure::Reported))
+        Ok(outcome) if invocation.is_set("json") => print(&success(outcome).to_string()),
+        Ok(outcome) => print(&format_outcome(invocation, outcome)),
+        Err(error) if invocation.is_set("json") => {
+            print(&failure(error, invocation.explain(id, error)).to_string())
+                .and(Err(Failure::Reported))
         }
         Err(error) => {
-            note(&format!("error: {}", host.explain(id, error)));
+            note(&format!("error: {}", invocation.explain(id, error)));
             Err(Failure::Reported)
         }
     };
-    // A write that was interrupted or ran out of time must not be cut in half by our exit.
+    // A write that was interrupted or timed out is still running. Exiting would leave it half done.
     if unless(interrupt(), runner.drain()).await.is_none() {
         std::process::exit(130);
     }
     printed
 }
 
-async fn prepare(host: &Host<'_>, id: &str) -> Result<Call, Failure> {
-    let mut call = host.runtime.call_as(id, host.invoker()).caller(host.caller.clone()).by_person();
-    if let Some(input) = host.value("input") {
-        let path = input.strip_prefix('@').or((input == "-").then_some(input));
-        call = call.json(path.map_or_else(|| Ok(input.to_owned()), console::read)?);
-    }
-    // If there is no definition to be had, the call itself says why.
-    let mut tool = host.runtime.describe(id, host.invoker(), &host.caller).await.ok();
-    let with_pairs = |call: Call, tool: &Option<_>| {
-        let pairs = pairs(host, tool.as_ref())?.into_iter();
-        Ok::<_, Failure>(pairs.fold(call, |call, (name, value)| call.input(name, value)))
-    };
-    // How a text is read may depend on the other inputs.
-    if tool.iter().flat_map(ToolDefinition::inputs).any(|input| input.depends_on().is_some()) {
-        tool = with_pairs(call.clone(), &tool)?.definition().await.ok().or(tool);
-    }
-    let call = with_pairs(call, &tool)?;
-    Ok(if host.is_set("yes") { call.confirmed() } else { call })
-}
-
-fn pairs<'a>(
-    host: &Host<'a>,
-    tool: Option<&ToolDefinition>,
-) -> Result<Vec<(&'a str, Value)>, Failure> {
-    let mut inputs = Vec::<(&str, Value)>::new();
-    for pair in host.values("NAME=VALUE") {
-        let (name, text) = pair.split_once('=').ok_or_else(|| {
-            Failure::Usage(format!(
-                "{} is not NAME=VALUE; quote a value that has spaces",
-                quote(pair)
-            ))
-        })?;
-        let input = tool.and_then(|tool| tool.input(name));
-        let value = input.map_or_else(|| text.into(), |input| typed(&input, text));
-        match (inputs.iter_mut().find(|(known, _)| *known == name), value) {
-            (None, value) => inputs.push((name, value)),
-            (Some((_, Value::List(items))), Value::List(more)) => items.extend(more),
-            _ if tool.is_none() => {}
-            _ => return Err(Failure::Usage(format!("{name} is given twice, and takes one value"))),
-        }
-    }
-    Ok(inputs)
-}
-
-/// What `text` means for this input. What cannot be read stays text, for validation to refuse.
-fn typed(input: &InputDefinition, text: &str) -> Value {
-    match input.shape() {
-        Shape::String | Shape::Entity { .. } => text.into(),
-        Shape::List(item) if !text.is_empty() && !text.trim_start().starts_with('[') => {
-            Value::List(vec![typed(&item, text)])
-        }
-        Shape::Mixed(forms) => {
-            let has = |kind: &str| forms.iter().any(|it| [kind, "any"].contains(&&*it.data_type()));
-            match text.parse() {
-                Ok(Value::Float(_)) if !has("float") => text.into(),
-                Ok(Value::Bool(_)) if !has("boolean") => text.into(),
-                parsed => parsed.unwrap_or_else(|_| text.into()),
-            }
-        }
-        _ => text.parse().unwrap_or_else(|_| text.into()),
-    }
-}
-
 async fn interruptible(runner: &Runner, call: Call) -> Result<Outcome, CallError> {
-    let bar = io::stderr().is_terminal().then(Bar::default);
+    let bar = io::stderr().is_terminal().then(ProgressBar::default);
     let call =
         bar.clone().into_iter().fold(call, |call, bar| call.on_progress(move |it| bar.draw(it)));
     let result = unless(interrupt(), runner.run(call)).await;
-    bar.iter().for_each(Bar::finish);
+    bar.iter().for_each(ProgressBar::finish);
     result.unwrap_or_else(|| {
-        let note = "a write that has begun is left to finish; interrupt again to leave at once";
+        let note =
+            "a write that has begun is allowed to finish; interrupt again to exit immediately";
         Err(CallError::from(Error::cancelled()).with_note(note))
     })
 }
 
-/// Asks the person at the terminal. Without one, the answer is no.
+/// Asks the person at the terminal. Without a terminal, the answer is no.
 async fn agrees(question: &str) -> bool {
     if !io::stdin().is_terminal() || !io::stderr().is_terminal() {
         return false;
     }
-    note(&format!("{question}\nType yes to go on:"));
+    note(&format!("{question}\nType yes to continue:"));
     let (sender, answer) = tokio::sync::oneshot::channel();
-    // Not on tokio's pool, which would keep the program from ending until a line is typed.
+    // On tokio's blocking pool, this read would keep the program from exiting until a line is typed.
     std::thread::spawn(|| sender.send(io::stdin().lines().next()));
     matches!(
         unless(interrupt(), answer).await,
@@ -146,9 +91,11 @@ async fn agrees(question: &str) -> bool {
     )
 }
 
-fn for_people(host: &Host<'_>, outcome: &Outcome) -> String {
-    let mut invokers = host.runtime.invokers().into_iter();
-    if invokers.any(|invoker| invoker.id() == host.invoker() && invoker.has(Capability::Reduction))
+/// Formats a result for a person, or as a model would read it if the invoker reduces its results.
+fn format_outcome(invocation: &Invocation<'_>, outcome: &Outcome) -> String {
+    let mut invokers = invocation.runtime.invokers().into_iter();
+    if invokers
+        .any(|invoker| invoker.id() == invocation.invoker() && invoker.has(Capability::Reduction))
     {
         return outcome.text();
     }
@@ -159,17 +106,4 @@ fn for_people(host: &Host<'_>, outcome: &Outcome) -> String {
         None => format!("Attached: {media}; --json gives the data"),
     });
     lines.chain(media).chain(outcome.hints().iter().cloned()).collect::<Vec<_>>().join("\n")
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn what_no_form_of_a_mixed_input_could_take_stays_text() {
-        let forms = [InputDefinition::new::<u8>("a", ""), InputDefinition::new::<String>("b", "")];
-        let who = InputDefinition::mixed("who", "Who.", forms);
-        let read = ["7", "1.10", "true"].map(|text| typed(&who, text));
-        assert_eq!(read, [7.into(), "1.10".into(), "true".into()]);
-    }
 }

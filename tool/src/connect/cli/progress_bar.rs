@@ -1,17 +1,17 @@
-//! A progress bar: one line of a terminal, drawn over and over.
+//! The progress bar that `run` shows on a terminal. It redraws one line of stderr.
 
 use std::io::{self, Write};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use crate::Progress;
-use crate::definition::text::printable;
+use crate::diagnostics::printable;
 
 const WIDTH: usize = 20;
-const CLEAR: &str = "\r\x1b[K";
+const CLEAR_LINE: &str = "\r\x1b[K";
 
 #[derive(Clone, Default)]
-pub(super) struct Bar(Arc<Mutex<State>>);
+pub(super) struct ProgressBar(Arc<Mutex<State>>);
 
 #[derive(Default)]
 enum State {
@@ -21,8 +21,8 @@ enum State {
     Finished,
 }
 
-impl Bar {
-    pub fn draw(&self, Progress { done, total, message }: Progress<'_>) {
+impl ProgressBar {
+    pub fn draw(&self, Progress { done, total, message, .. }: Progress<'_>) {
         let mut state = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         match *state {
             State::Finished => return,
@@ -33,15 +33,16 @@ impl Bar {
             let filled = (done.min(total) as f64 / total.max(1) as f64 * WIDTH as f64) as usize;
             format!("[{:WIDTH$}] {done}/{total}", "#".repeat(filled))
         });
-        // A line that wrapped could not be drawn over.
+        // The line is truncated, because a line that wraps cannot be redrawn in place.
         let line = format!("{count} {}", printable(message).replace(['\n', '\t'], " "));
-        let _ = write!(io::stderr(), "{CLEAR}{line:.78}");
+        let _ = write!(io::stderr(), "{CLEAR_LINE}{line:.78}");
     }
 
+    /// Erases the bar. Progress that a cancelled tool reports afterwards is not drawn.
     pub fn finish(&self) {
         let mut state = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         if let State::Drawn(_) = std::mem::replace(&mut *state, State::Finished) {
-            let _ = write!(io::stderr(), "{CLEAR}");
+            let _ = write!(io::stderr(), "{CLEAR_LINE}");
         }
     }
 }
