@@ -140,7 +140,8 @@ async fn the_list_holds_what_the_caller_may_use() {
         let names: Vec<_> = tools.as_array().unwrap().iter().map(|tool| &tool["name"]).collect();
         assert_eq!(names, ["count", "wipe"]);
         assert_eq!(tools[0]["inputSchema"]["required"], json!(["to"]));
-        assert_eq!(tools[0]["outputSchema"]["required"], json!(["result"]));
+        assert!(tools[0].get("outputSchema").is_none(), "`count` can attach");
+        assert_eq!(tools[1]["outputSchema"]["required"], json!(["result"]));
         assert_eq!(tools[1]["annotations"]["destructiveHint"], true);
     }
 }
@@ -150,7 +151,7 @@ async fn a_call_gives_its_outputs_and_media_or_an_error() {
     for version in &ERAS {
         let client = connect(version, true).await;
         let result = call(&client, "count", json!({"to": 3})).await;
-        assert_eq!(result["structuredContent"], json!({"result": 3}));
+        assert!(result.get("structuredContent").is_none());
         let image = json!({"type": "image", "data": "cG5n", "mimeType": "image/png"});
         assert_eq!(result["content"], json!([{"type": "text", "text": r#"{"result":3}"#}, image]));
         assert_refused(&call(&client, "count", json!({})).await, "invalid input: to");

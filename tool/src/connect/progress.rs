@@ -1,16 +1,20 @@
-//! Passes a call's progress on at a pace that a client can follow.
+//! Forwards a call's progress to a client, at a rate that the client can follow.
+//!
+//! A tool reports progress synchronously, from any thread. This module keeps only the latest
+//! report, and hands it to the connector's async sender.
 
 use std::pin::pin;
 use std::time::Duration;
 
 use tokio::sync::watch;
 
-use super::unless;
-use crate::{Call, CallError, Outcome, Runner};
+use super::future::run_until;
+use crate::Call;
 
-const PAUSE: Duration = Duration::from_millis(25);
+/// The least time between two reports while the call runs.
+const INTERVAL: Duration = Duration::from_millis(25);
 
-/// The latest that a tool has said.
+/// An owned copy of one [`Progress`](crate::Progress).
 #[derive(Clone)]
 pub(super) struct Report {
     pub done: u64,
@@ -18,43 +22,55 @@ pub(super) struct Report {
     pub message: String,
 }
 
-/// Runs `call`, and gives `report` its progress, which only grows. A slow reader misses steps, and
-/// delays neither the tool nor its deadline.
+/// Runs `call` on `runner`, and [forwards](forward) its progress to `send`.
+#[cfg(feature = "explorer")]
 pub(super) async fn run<F: Future>(
-    runner: &Runner,
+    runner: &crate::Runner,
     call: Call,
-    report: impl Fn(Report) -> F,
-) -> Result<Outcome, CallError> {
+    send: impl Fn(Report) -> F,
+) -> Result<crate::Outcome, crate::CallError> {
+    forward(call, send, |call| runner.run(call)).await
+}
+
+/// Passes `call` to `run`, and its progress to `send`.
+///
+/// `done` increases with every report that is sent, and the last report is always sent. A slow
+/// `send` misses intermediate reports, and delays neither the tool nor its deadline.
+pub(super) async fn forward<F: Future, R: Future>(
+    call: Call,
+    send: impl Fn(Report) -> F,
+    run: impl FnOnce(Call) -> R,
+) -> R::Output {
     let (latest, mut reports) = watch::channel(None::<Report>);
     let sender = latest.clone();
     let call = call.on_progress(move |it| {
         sender.send_if_modified(|latest| {
-            let is_further = latest.as_ref().is_none_or(|latest| it.done > latest.done);
-            if is_further {
+            let has_advanced = latest.as_ref().is_none_or(|latest| it.done > latest.done);
+            if has_advanced {
                 *latest =
                     Some(Report { done: it.done, total: it.total, message: it.message.into() });
             }
-            is_further
+            has_advanced
         });
     });
-    let mut sent = None;
-    let forward = async {
+    let mut last_sent = None;
+    let forwarding = async {
         while reports.changed().await.is_ok() {
             let Some(next) = reports.borrow_and_update().clone() else { continue };
             let done = next.done;
-            report(next).await;
-            sent = Some(done);
-            tokio::time::sleep(PAUSE).await;
+            send(next).await;
+            last_sent = Some(done);
+            tokio::time::sleep(INTERVAL).await;
         }
     };
-    let mut running = pin!(runner.run(call));
-    let result = match unless(forward, &mut running).await {
+    let mut running = pin!(run(call));
+    let result = match run_until(forwarding, &mut running).await {
         Some(result) => result,
         None => running.await,
     };
-    let last = latest.borrow().clone().filter(|last| Some(last.done) > sent);
-    if let Some(last) = last {
-        report(last).await;
+    let unsent = latest.borrow().clone().filter(|last| Some(last.done) > last_sent);
+    if let Some(unsent) = unsent {
+        send(unsent).await;
     }
     result
 }

@@ -1,28 +1,33 @@
-use std::future::poll_fn;
+//! Runs calls on tokio for every connector.
+//!
+//! The core has no executor and no timer. [`Runner`] adds a deadline, a limit on the calls in
+//! flight, threads for sync tools, and the loop that asks a person to confirm a call.
+
 use std::sync::Arc;
-use std::task::Poll;
 use std::time::Duration;
 
 use tokio::runtime::Handle;
-use tokio::sync::{OwnedSemaphorePermit, Semaphore, oneshot};
-use tokio::time::Instant;
+use tokio::sync::{Semaphore, oneshot};
 
-use super::blocking::Blocking;
-use crate::connect::BoxFuture;
-use crate::{Call, CallError, Error, ErrorKind, Outcome, Signal, ToolDefinition};
+use super::blocking::{self, BlockingQueue};
+use super::future::run_until;
+use super::round::Round;
+use super::running::{Deadline, Running, Work};
+use super::turns::{Turn, WriteQueue};
+use crate::{Call, CallError, Error, ErrorKind, Outcome, Question, Signal, ToolDefinition};
 
-type Work = BoxFuture<'static, Result<Outcome, CallError>>;
-
-/// Runs calls on tokio as every connector does: with a deadline, with a bound on the calls in
-/// flight, and with sync tools off the executor's threads. Its clones share the bound.
+/// Runs calls on tokio as every connector does: with a deadline, with a limit on the calls in
+/// flight, and with sync tools off the executor's threads. Clones share the limit.
 #[derive(Clone, Debug)]
 pub struct Runner {
     timeout: Option<Duration>,
     max_calls: u32,
     slots: Arc<Semaphore>,
-    blocking: Blocking,
-    /// The places in the queue of refused calls, and the turn at its head.
-    refused: (Arc<Semaphore>, Arc<Semaphore>),
+    blocking: BlockingQueue,
+    /// Limits how many calls that never started may be waiting to be reported to `Finished`.
+    report_backlog: Arc<Semaphore>,
+    /// Lets one such call be reported at a time.
+    report_lock: Arc<Semaphore>,
 }
 
 impl Default for Runner {
@@ -32,152 +37,225 @@ impl Default for Runner {
 }
 
 impl Runner {
-    /// A runner that gives a call 5 minutes, and runs up to 500 at once.
+    /// Creates a runner that gives each call 5 minutes, and runs up to 500 calls concurrently.
+    #[must_use]
     pub fn new() -> Self {
-        // Below tokio's 512 blocking threads, so that no sync tool waits for another.
+        // This is below tokio's 512 blocking threads, so that no sync tool waits for another.
         let max_calls = 500;
-        let slots = Arc::new(Semaphore::new(max_calls as usize));
-        let refused = (Semaphore::new(1000).into(), Semaphore::new(1).into());
         Self {
             timeout: Some(Duration::from_secs(300)),
             max_calls,
-            slots,
-            blocking: Blocking::default(),
-            refused,
+            slots: Semaphore::new(max_calls as usize).into(),
+            blocking: BlockingQueue::default(),
+            report_backlog: Semaphore::new(1000).into(),
+            report_lock: Semaphore::new(1).into(),
         }
     }
 
-    /// Sets the deadline of a tool that has no `timeout` of its own. `None` is no deadline.
+    /// Sets the deadline for tools that have no `timeout` of their own. `None` means no deadline.
     #[must_use]
     pub fn timeout(self, timeout: impl Into<Option<Duration>>) -> Self {
         Self { timeout: timeout.into(), ..self }
     }
 
-    /// Sets how many calls may be in flight. One more is refused as
+    /// Sets how many calls may be in flight. Further calls fail as
     /// [`Unavailable`](ErrorKind::Unavailable).
     #[must_use]
     pub fn max_calls(self, max_calls: u32) -> Self {
-        Self { max_calls, slots: Arc::new(Semaphore::new(max_calls as usize)), ..self }
+        Self { max_calls, slots: Semaphore::new(max_calls as usize).into(), ..self }
     }
 
-    /// Runs `call`. Dropping the future cancels it.
+    /// Runs `call`. Dropping the future cancels the call, as does a [signal](Call::signal) that the
+    /// call already has.
     ///
-    /// A modifying tool that is cancelled or out of time goes on in the background, and keeps its
-    /// place among the calls in flight until it ends.
+    /// A modifying tool that is cancelled or out of time continues in the background, and counts
+    /// as a call in flight until it ends.
     ///
     /// # Errors
     ///
-    /// As [`Call::execute`], and if the runner is full or the deadline passes.
+    /// Fails like [`Call::execute`], and also if the runner is full or the deadline passes.
     pub async fn run(&self, call: Call) -> Result<Outcome, CallError> {
-        let started = Instant::now();
-        let (timeout, modifies) = call
-            .tool()
-            .map_or((None, false), |tool| (tool.timeout(), !tool.operation().is_read_only()));
-        let mut running = self.start(call)?;
-        // Most calls end without waiting, and so need no timer.
-        if let Poll::Ready(result) = running.poll_once().await {
-            return result;
-        }
-        match timeout.or(self.timeout) {
-            Some(timeout) => Box::pin(running.within(timeout, started, modifies)).await,
-            None => running.finish().await,
+        match self.run_round(call, None).await? {
+            Round::Done(outcome) => Ok(outcome),
+            Round::Question(question) => Err(Box::pin(question.unconfirmed()).await),
         }
     }
 
-    fn start(&self, call: Call) -> Result<Running, CallError> {
-        let signal = Signal::new();
-        let call = call.signal(signal.clone());
-        let Ok(slot) = Arc::clone(&self.slots).try_acquire_owned() else {
-            signal.turn_away();
-            self.report(call);
-            return Err(Error::busy().into());
-        };
-        if call.tool().is_none_or(ToolDefinition::is_async) {
-            return Ok(Running { work: Some((Box::pin(call.execute()), Some(slot))), signal });
-        }
-        // The whole call moves, since a sync tool's loaders are likely to block as well.
-        let (handle, (sender, result)) = (Handle::current(), oneshot::channel());
-        self.blocking.run(move || {
-            let ended = handle.block_on(call.execute());
-            drop(slot);
-            drop(sender.send(ended));
-        });
-        Ok(Running {
-            work: Some((Box::pin(async { result.await.map_err(Error::from)? }), None)),
-            signal,
-        })
+    /// Runs `call` like [`run`](Self::run), and calls `ask` if a person must confirm it first.
+    ///
+    /// | `ask` returns | The call |
+    /// |---|---|
+    /// | `Ok(true)` | runs with the inputs that the question showed |
+    /// | `Ok(false)` | fails as [`Unconfirmed`](ErrorKind::Unconfirmed) |
+    /// | `Err(error)` | fails with `error` |
+    ///
+    /// While the question is open, the call has no deadline and does not count as in flight, but
+    /// it can be cancelled. The deadline starts again after the answer.
+    /// [`Finished`](crate::event::Finished) fires once, however the call ends.
+    ///
+    /// ```
+    /// # async fn show_dialog(_: String) -> bool { true }
+    /// # async fn example(call: tool::Call) -> Result<tool::Outcome, tool::CallError> {
+    /// let ask = |question: &tool::Question| {
+    ///     let text = question.text().to_owned();
+    ///     async move { Ok(show_dialog(text).await) }
+    /// };
+    /// tool::Runner::new().run_asking(call, ask).await
+    /// # }
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// Fails like [`run`](Self::run), and also if the call is not confirmed.
+    pub async fn run_asking<F: Future<Output = Result<bool, Error>>>(
+        &self,
+        call: Call,
+        ask: impl FnMut(&Question) -> F,
+    ) -> Result<Outcome, CallError> {
+        self.run_asking_in_turn(call, None, ask).await
     }
 
-    /// Lets `Finished` see a call that was turned away. A subscriber may block, and the server is
-    /// full, so these go one at a time and off the executor, and a flood goes unreported.
-    fn report(&self, call: Call) {
-        let Ok(place) = Arc::clone(&self.refused.0).try_acquire_owned() else { return };
-        let (call, turn) = (call.json(""), Arc::clone(&self.refused.1));
-        tokio::spawn(async move {
-            let (_held, handle) = ((place, turn.acquire().await), Handle::current());
-            tokio::task::spawn_blocking(move || drop(handle.block_on(call.execute()))).await
-        });
-    }
-
-    /// Waits until no call is in flight. Calls that arrive meanwhile are refused.
+    /// Waits until no call is in flight. Calls that arrive in the meantime are refused.
     pub async fn drain(&self) {
         drop(self.slots.acquire_many(self.max_calls).await);
     }
-}
 
-/// A call that, if dropped unfinished, is cancelled and left to end by itself.
-struct Running {
-    /// With its place among the calls in flight, unless its thread has that.
-    work: Option<(Work, Option<OwnedSemaphorePermit>)>,
-    signal: Signal,
-}
-
-impl Running {
-    fn poll(&mut self, cx: &mut std::task::Context<'_>) -> Poll<Result<Outcome, CallError>> {
-        let polled = self.work.as_mut().map_or(Poll::Pending, |(work, _)| work.as_mut().poll(cx));
-        self.work.take_if(|_| polled.is_ready());
-        polled
-    }
-
-    async fn finish(&mut self) -> Result<Outcome, CallError> {
-        poll_fn(|cx| self.poll(cx)).await
-    }
-
-    async fn poll_once(&mut self) -> Poll<Result<Outcome, CallError>> {
-        poll_fn(|cx| Poll::Ready(self.poll(cx))).await
-    }
-
-    async fn within(
-        &mut self,
-        timeout: Duration,
-        started: Instant,
-        modifies: bool,
+    /// Like [`run_asking`](Self::run_asking), for a write that may have to wait for its turn. The
+    /// write gives up the turn while its question is open, and then joins the back of the queue.
+    pub(super) async fn run_asking_in_turn<F: Future<Output = Result<bool, Error>>>(
+        &self,
+        mut call: Call,
+        mut turn: Option<Turn>,
+        mut ask: impl FnMut(&Question) -> F,
     ) -> Result<Outcome, CallError> {
-        let left = timeout.saturating_sub(started.elapsed());
-        if let Ok(result) = tokio::time::timeout(left, self.finish()).await {
-            return result;
+        let queue = turn.as_ref().map(Turn::queue);
+        loop {
+            let question = match self.run_round(call, turn).await? {
+                Round::Done(outcome) => return Ok(outcome),
+                Round::Question(question) => question,
+            };
+            let answer = run_until(question.context().cancelled(), ask(&question)).await;
+            call = match answer.unwrap_or_else(|| Err(Error::cancelled())) {
+                Ok(true) => question.into_inner().confirm(),
+                Ok(false) => return Err(question.unconfirmed().await),
+                Err(error) => return Err(question.refuse(error).await),
+            };
+            turn = queue.as_ref().map(WriteQueue::join);
         }
-        self.signal.time_out();
-        if let Poll::Ready(result) = self.poll_once().await {
-            return result;
+    }
+
+    /// Runs `call` until it ends or has a question. A connector that gets its answer in a later
+    /// request uses this, and parks the question in the store.
+    pub(super) fn run_round(
+        &self,
+        call: Call,
+        turn: Option<Turn>,
+    ) -> impl Future<Output = Result<Round, CallError>> {
+        self.supervise(call, turn, Round::run)
+    }
+
+    /// Ends a call that a person refused in a later request than the one that asked. The call is
+    /// prepared again so that `Finished` sees its inputs and `error`. The tool never runs, even if
+    /// a swap has removed its need for a confirmation.
+    #[cfg(feature = "mcp")]
+    pub(super) async fn refuse(&self, call: Call, error: Error) -> Result<Round, CallError> {
+        let refuse = |call: Call| async move {
+            match call.prepare().await? {
+                crate::Preparation::Question(question) => Err(question.refuse(error).await),
+                crate::Preparation::Ready(_) => Err(error.into()),
+            }
+        };
+        self.supervise(call, None, refuse).await
+    }
+
+    /// Runs `round` on `call` once its turn has come, within the deadline and the limit on calls.
+    async fn supervise<F: Future<Output = Result<Round, CallError>> + Send + 'static>(
+        &self,
+        call: Call,
+        turn: Option<Turn>,
+        round: impl FnOnce(Call) -> F,
+    ) -> Result<Round, CallError> {
+        let tool = call.tool();
+        let deadline = Deadline::after(tool.and_then(ToolDefinition::timeout).or(self.timeout));
+        let modifies = tool.is_some_and(|tool| !tool.operation().is_read_only());
+        let is_async = tool.is_none_or(ToolDefinition::is_async);
+        let signal = Signal::new();
+        let mut call = call.signal(signal.clone());
+
+        if let Some(turn) = turn.as_ref().filter(|turn| !turn.is_ready()) {
+            call = Box::pin(self.wait_for_turn(call, turn, &signal, deadline)).await?;
         }
-        let error =
-            Error::new(ErrorKind::TimedOut, format_args!("the call took more than {timeout:?}"));
-        let error = CallError::from(error).after_start();
-        Err(if modifies {
-            error.with_note("it may still complete, so look before you retry")
+        let Ok(slot) = Arc::clone(&self.slots).try_acquire_owned() else {
+            signal.turn_away();
+            self.report_unstarted(call);
+            return Err(Error::unavailable("too many calls are running; try again shortly").into());
+        };
+        let future = Box::pin(round(call));
+        let work = if is_async {
+            Work { future, slot: Some(slot), turn }
         } else {
-            error
-        })
+            // The whole round moves to a thread, since a sync tool's loaders are likely to block too.
+            let (handle, (sender, result)) = (Handle::current(), oneshot::channel());
+            self.blocking.push(move || {
+                let ended = handle.block_on(future);
+                drop(slot);
+                drop(sender.send(ended));
+            });
+            let future = Box::pin(async { result.await.map_err(Error::from)? });
+            Work { future, slot: None, turn }
+        };
+        Running::new(work, signal, deadline).finish(modifies).await
+    }
+
+    /// Waits for earlier writes to end. A waiting call holds no slot, so it cannot keep reads out.
+    async fn wait_for_turn(
+        &self,
+        call: Call,
+        turn: &Turn,
+        signal: &Signal,
+        deadline: Deadline,
+    ) -> Result<Call, Error> {
+        let mut waiting = Waiting { runner: self, call: None, signal };
+        let cancelled = waiting.call.insert(call).context().cancelled();
+        let waited = deadline.limit(run_until(cancelled, turn.wait())).await;
+        let waited = waited.and_then(|waited| waited.unwrap_or_else(|| Err(Error::cancelled())));
+        match waited.as_ref().map_err(Error::kind) {
+            Err(ErrorKind::TimedOut) => signal.time_out(),
+            Err(ErrorKind::Unavailable) => signal.turn_away(),
+            _ => {}
+        }
+        waited.map(|()| waiting.call.take().expect("the call was inserted above"))
+    }
+
+    /// Fires `Finished` for a call that never started, and whose signal is raised.
+    ///
+    /// A subscriber may block, and the server may be overloaded, so these reports run one at a time
+    /// and off the executor. When the backlog is full, the call goes unreported.
+    fn report_unstarted(&self, call: Call) {
+        let Ok(handle) = Handle::try_current() else { return };
+        let Ok(place) = Arc::clone(&self.report_backlog).try_acquire_owned() else { return };
+        let (call, lock) = (call.json(""), Arc::clone(&self.report_lock));
+        handle.spawn(async move {
+            let _held = (place, lock.acquire().await);
+            drop(blocking::spawn(call.execute()).await);
+        });
     }
 }
 
-impl Drop for Running {
+/// Holds a call while it waits for its turn, and reports the call to `Finished` if the wait fails
+/// or is dropped.
+struct Waiting<'a> {
+    runner: &'a Runner,
+    call: Option<Call>,
+    signal: &'a Signal,
+}
+
+impl Drop for Waiting<'_> {
     fn drop(&mut self) {
-        if let Some((work, slot)) = self.work.take() {
+        if let Some(call) = self.call.take() {
+            // A signal keeps its first reason, so this does not overwrite a timeout.
             self.signal.cancel();
-            // Without a runtime the program is ending anyway.
-            drop(Handle::try_current().map(|handle| handle.spawn(async { (work.await, slot).0 })));
+            self.runner.report_unstarted(call);
         }
     }
 }

@@ -146,7 +146,7 @@ async fn a_request_that_is_put_wrongly_gets_the_code_and_status_of_the_specifica
         (raw(r#"{"jsonrpc":"2.0","id":null,"method":"ping"}"#), 400, -32600),
         (raw(r#"{"id":1,"method":"ping"}"#), 400, -32600),
         (raw(r#"{"jsonrpc":"2.0","id":1,"method":"tools/call","params":7}"#), 400, -32602),
-        (raw(r#"{"jsonrpc":"2.0","id":1,"method":"prompts/list"}"#), 200, -32601),
+        (raw(r#"{"jsonrpc":"2.0","id":1,"method":"prompts/get"}"#), 200, -32601),
         (modern(MODERN, "tools/call", "slots", body("", "tools/call", json!({}))), 400, -32602),
         (modern("2025-11-25", "tools/call", "slots", slots()), 400, -32020),
         (modern(MODERN, "tools/list", "slots", slots()), 400, -32020),

@@ -1,4 +1,4 @@
-//! Streamable HTTP, without sessions, so that any replica can answer any request.
+//! The Streamable HTTP transport. It keeps no sessions, so any replica can answer any request.
 
 use std::borrow::Cow;
 use std::sync::Arc;
@@ -12,119 +12,135 @@ use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use tokio::sync::{mpsc, oneshot};
 
-use super::Mcp;
-use super::endpoint::{Endpoint, Peer, progress_notification};
+use super::config::Mcp;
+use super::endpoint::Endpoint;
+use super::jsonrpc::{self, ServerParams};
+use super::peer::Peer;
 use super::request::{self, Incoming, Message, Method, Origin};
+use crate::connect::future::run_until;
 use crate::connect::http::{Admitted, Refusal, Server, json, stream};
-use crate::connect::unless;
 use crate::invoker::MCP;
-use crate::{CallError, Caller, Error, Value};
+use crate::{CallError, Caller, Error};
 
 impl Mcp {
-    /// The route `/mcp`.
+    /// Returns a router that serves MCP at `/mcp`.
     pub fn router<S: Clone + Send + Sync + 'static>(self, server: &Server) -> Router<S> {
         let endpoint = Endpoint::new(self, server.runtime().clone(), server.runner());
         endpoint.warn_of_unsupplied(&Caller::anonymous().grant("*"));
-        server.router([("/mcp", post(answer))]).with_state(Arc::new((server.clone(), endpoint)))
+        let connector = Connector { server: server.clone(), endpoint };
+        server.router([("/mcp", post(answer))]).with_state(Arc::new(connector))
     }
 }
 
-type Connector = Arc<(Server, Endpoint)>;
+struct Connector {
+    server: Server,
+    endpoint: Endpoint,
+}
 
-async fn answer(State(this): State<Connector>, request: Request) -> Result<Response, Refusal> {
-    let Admitted { caller, head, body } = this.0.admit(MCP, request).await?;
-    let text = |name| head.headers.get(name).map(|value| value.to_str().unwrap_or_default());
-    let name = text("mcp-name").map(decoded);
+async fn answer(State(this): State<Arc<Connector>>, request: Request) -> Result<Response, Refusal> {
+    let Admitted { caller, head, body } = this.server.admit(MCP, request).await?;
+    let header = |name| head.headers.get(name).map(|value| value.to_str().unwrap_or_default());
+    let name = header("mcp-name").map(decode_header);
     let origin = Origin::Http {
-        version: text("mcp-protocol-version"),
-        method: text("mcp-method"),
+        version: header("mcp-protocol-version"),
+        method: header("mcp-method"),
         name: name.as_deref(),
     };
-    let incoming = request::read(&body, origin);
+    let incoming = request::parse(&body, origin);
     drop(body);
     let request = match incoming {
         Incoming::One(Message::Request(request)) => request,
-        Incoming::One(Message::Invalid(id, fault)) => {
-            return Ok(respond((fault.status, fault.response(id.as_deref()))));
+        Incoming::One(Message::Invalid(id, error)) => {
+            return Ok(to_http(jsonrpc::Response::failure(id.as_ref(), &error)));
         }
-        // An id that comes on another connection could be any client's, so it cancels nothing.
+        // A cancellation is ignored too. Without sessions, its request id could be any client's.
         Incoming::One(_) => return Ok(StatusCode::ACCEPTED.into_response()),
-        Incoming::Batch(messages) => return outlive(batch(this, messages, caller)).await,
+        Incoming::Batch(messages) => return detach(answer_batch(this, messages, caller)).await,
     };
 
-    let reports = matches!(&request.method, Method::Call(call) if call.progress_token.is_some());
-    if reports && stream::is_accepted(&head.headers) {
-        return Ok(with_progress(this, request, caller).await);
+    let wants_progress =
+        matches!(&request.method, Method::CallTool(call) if call.progress_token.is_some());
+    if wants_progress && stream::is_accepted(&head.headers) {
+        return Ok(answer_with_events(this, request, caller).await);
     }
     let has_handshake = request.client.version.has_handshake();
-    let reply = async move { respond(this.1.answer(request, &caller, &Silent).await) };
-    if has_handshake { outlive(reply).await } else { Ok(reply.await) }
+    let response = async move { to_http(this.endpoint.answer(request, &caller, &NoStream).await) };
+    if has_handshake { detach(response).await } else { Ok(response.await) }
 }
 
-fn respond((status, body): (u16, String)) -> Response {
-    json(StatusCode::from_u16(status).unwrap_or(StatusCode::BAD_REQUEST), body)
+fn to_http(response: jsonrpc::Response) -> Response {
+    json(StatusCode::from_u16(response.status).unwrap_or(StatusCode::BAD_REQUEST), response.json)
 }
 
-/// Before 2026-07-28, a client that disconnects has not cancelled.
-async fn outlive(
+/// Runs `work` in its own task, so that it continues if the client disconnects. Before 2026-07-28,
+/// a disconnect does not cancel a request.
+async fn detach(
     work: impl Future<Output = Response> + Send + 'static,
 ) -> Result<Response, Refusal> {
     Ok(tokio::spawn(work).await.map_err(|why| CallError::from(Error::from(why)))?)
 }
 
-async fn batch(this: Connector, messages: Vec<Message>, caller: Caller) -> Response {
-    let mut replies = Vec::new();
+async fn answer_batch(this: Arc<Connector>, messages: Vec<Message>, caller: Caller) -> Response {
+    let mut responses = Vec::new();
     for message in messages {
-        match message {
-            Message::Request(request) => {
-                replies.push(this.1.answer(request, &caller, &Silent).await.1)
-            }
-            Message::Invalid(id, fault) => replies.push(fault.response(id.as_deref())),
-            _ => {}
-        }
+        responses.push(match message {
+            Message::Request(request) => this.endpoint.answer(request, &caller, &NoStream).await,
+            Message::Invalid(id, error) => jsonrpc::Response::failure(id.as_ref(), &error),
+            _ => continue,
+        });
     }
-    match replies.is_empty() {
-        true => StatusCode::ACCEPTED.into_response(),
-        false => json(StatusCode::OK, format!("[{}]", replies.join(","))),
+    match jsonrpc::batch(&responses) {
+        Some(batch) => json(StatusCode::OK, batch),
+        None => StatusCode::ACCEPTED.into_response(),
     }
 }
 
-/// The stream starts with the first notification, so that an error can still set the status.
-async fn with_progress(this: Connector, request: request::Request, caller: Caller) -> Response {
-    let ((sender, mut messages), (end, ended)) = (mpsc::channel(1), oneshot::channel());
-    let stays = request.client.version.has_handshake();
+/// Answers with a stream of events: the notifications, and then the response. The stream does not
+/// start until it has a message, so that an early error can still set the HTTP status.
+async fn answer_with_events(
+    this: Arc<Connector>,
+    request: request::Request,
+    caller: Caller,
+) -> Response {
+    let (events, mut messages) = mpsc::channel(1);
+    let (error_sender, error) = oneshot::channel();
+    let has_handshake = request.client.version.has_handshake();
     tokio::spawn(async move {
-        let peer = Streaming(sender);
-        let left =
-            async { if stays { std::future::pending().await } else { peer.0.closed().await } };
-        match unless(left, this.1.answer(request, &caller, &peer)).await {
-            Some((200, reply)) => drop(peer.0.send(reply).await),
-            refusal => drop(end.send(refusal)),
+        let peer = EventStream(events);
+        let cancelled = async {
+            if has_handshake { std::future::pending().await } else { peer.0.closed().await }
+        };
+        match run_until(cancelled, this.endpoint.answer(request, &caller, &peer)).await {
+            Some(response) if response.status == 200 => drop(peer.0.send(response.json).await),
+            Some(response) => drop(error_sender.send(response)),
+            None => {}
         }
     });
     match messages.recv().await {
         Some(first) => stream::events(first, messages),
-        None => respond(ended.await.ok().flatten().unwrap_or((500, String::new()))),
+        None => error.await.map_or(StatusCode::INTERNAL_SERVER_ERROR.into_response(), to_http),
     }
 }
 
-/// A header's value, which may come as `=?base64?..?=`.
-fn decoded(value: &str) -> Cow<'_, str> {
+/// Decodes a header's value if it has the form `=?base64?..?=`.
+fn decode_header(value: &str) -> Cow<'_, str> {
     let encoded = value.strip_prefix("=?base64?").and_then(|rest| rest.strip_suffix("?="));
     let text = encoded.and_then(|it| String::from_utf8(BASE64_STANDARD.decode(it).ok()?).ok());
     text.map_or(value.into(), Cow::Owned)
 }
 
-struct Silent;
+/// A client that gets a plain JSON response, and so no notifications.
+struct NoStream;
 
-impl Peer for Silent {
-    async fn progress(&self, _: Value) {}
+impl Peer for NoStream {
+    async fn notify(&self, _: impl ServerParams + Send) {}
 }
 
-struct Streaming(mpsc::Sender<String>);
+/// A client that gets notifications as server-sent events.
+struct EventStream(mpsc::Sender<String>);
 
-impl Peer for Streaming {
-    async fn progress(&self, params: Value) {
-        drop(self.0.send(progress_notification(&params)).await);
+impl Peer for EventStream {
+    async fn notify(&self, params: impl ServerParams + Send) {
+        drop(self.0.send(params.to_notification()).await);
     }
 }

@@ -1,26 +1,33 @@
-//! Lines to and from blocking streams, each on a thread of its own and in bounded memory.
+//! Reads and writes lines on blocking streams for the stdio transport. Each stream has a thread of
+//! its own, and uses a bounded amount of memory.
 
 use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
 use std::sync::mpsc;
 
 use tokio::sync::{OwnedSemaphorePermit, oneshot};
 
-const BUFFER: usize = 64 << 10;
+const BUFFER_SIZE: usize = 64 << 10;
 
-/// Whole lines that arrived together, or `None` for one that was over the limit.
-pub(super) type Lines = Option<Vec<u8>>;
+/// What the reading thread delivers at one time.
+pub(super) enum Chunk {
+    /// One or more whole lines that arrived together.
+    Lines(Vec<u8>),
+    /// A line that was over the limit, and has been discarded.
+    TooLong,
+}
 
-pub(super) fn read(
+/// Starts a thread that reads lines of up to `limit` bytes, until the input ends or fails.
+pub(super) fn spawn_reader(
     input: impl Read + Send + 'static,
     limit: usize,
-) -> tokio::sync::mpsc::Receiver<io::Result<Lines>> {
+) -> tokio::sync::mpsc::Receiver<io::Result<Chunk>> {
     let (sender, receiver) = tokio::sync::mpsc::channel(1);
-    // Not on tokio's pool, which would keep the program from ending until the input does.
+    // A thread of tokio's blocking pool would keep the program from exiting until the input ends.
     std::thread::spawn(move || {
-        let mut input = BufReader::with_capacity(BUFFER.min(limit + 1), input);
-        while let Some(lines) = next(&mut input, limit).transpose() {
-            let is_last = lines.is_err();
-            if sender.blocking_send(lines).is_err() || is_last {
+        let mut input = BufReader::with_capacity(BUFFER_SIZE.min(limit + 1), input);
+        while let Some(chunk) = read_chunk(&mut input, limit).transpose() {
+            let has_failed = chunk.is_err();
+            if sender.blocking_send(chunk).is_err() || has_failed {
                 break;
             }
         }
@@ -28,45 +35,50 @@ pub(super) fn read(
     receiver
 }
 
-fn next(input: &mut BufReader<impl Read>, limit: usize) -> io::Result<Option<Lines>> {
+/// Reads one line, and any further whole lines that are already in the buffer.
+fn read_chunk(input: &mut BufReader<impl Read>, limit: usize) -> io::Result<Option<Chunk>> {
     let mut lines = Vec::new();
     if input.by_ref().take(limit as u64 + 1).read_until(b'\n', &mut lines)? == 0 {
         return Ok(None);
     }
     if lines.len() > limit && !lines.ends_with(b"\n") {
         drop(lines);
-        return input.skip_until(b'\n').map(|_| Some(None));
+        return input.skip_until(b'\n').map(|_| Some(Chunk::TooLong));
     }
     let whole = input.buffer().iter().rposition(|byte| *byte == b'\n').map_or(0, |at| at + 1);
     lines.extend_from_slice(&input.buffer()[..whole]);
     input.consume(whole);
-    Ok(Some(Some(lines)))
+    Ok(Some(Chunk::Lines(lines)))
 }
 
-/// A line, with the room that it takes until it is written.
+/// A line to write, and a permit that is released once the line has been written.
 pub(super) type Outgoing = (String, OwnedSemaphorePermit);
 
-/// Gives the way in, and how writing ended: when all senders are gone, or at the first error.
-pub(super) fn write(
+/// Starts a thread that writes lines. Returns the sender of the lines, and a receiver of the
+/// thread's result, which arrives at the first error or when every sender has been dropped.
+pub(super) fn spawn_writer(
     output: impl Write + Send + 'static,
 ) -> (mpsc::Sender<Outgoing>, oneshot::Receiver<io::Result<()>>) {
-    let ((sender, queue), (end, ended)) = (mpsc::channel::<Outgoing>(), oneshot::channel());
+    let (sender, queue) = mpsc::channel::<Outgoing>();
+    let (result_sender, result) = oneshot::channel();
     std::thread::spawn(move || {
-        let mut output = BufWriter::with_capacity(BUFFER, output);
+        let mut output = BufWriter::with_capacity(BUFFER_SIZE, output);
         let written = queue.iter().try_for_each(|first| {
-            for (line, _room) in [first].into_iter().chain(queue.try_iter()) {
+            for (line, _permit) in [first].into_iter().chain(queue.try_iter()) {
                 output.write_all(line.as_bytes())?;
                 output.write_all(b"\n")?;
             }
             output.flush()
         });
-        end.send(written)
+        result_sender.send(written)
     });
-    (sender, ended)
+    (sender, result)
 }
 
-/// Takes the standard streams for ourselves. Whatever else reads stdin then finds it empty, and
-/// whatever writes to stdout writes to stderr: a tool's `println!`, a C library, a child process.
+/// Takes the standard streams away from the rest of the process.
+///
+/// Afterwards, any other reader of stdin finds it empty, and anything else that is written to
+/// stdout goes to stderr. That covers a tool's `println!`, a C library and a child process.
 #[cfg(unix)]
 pub(super) fn take_stdio() -> io::Result<(impl Read + Send, impl Write + Send)> {
     use std::fs::File;

@@ -1,6 +1,7 @@
-//! An MCP server for the tools, as the invoker `mcp`: on stdio, and on Streamable HTTP.
+//! An MCP server for the tools, on stdio and on Streamable HTTP. Its invoker is `mcp`.
 //!
-//! It speaks 2026-07-28 and, by handshake, 2025-03-26, 2025-06-18 and 2025-11-25.
+//! The server speaks 2026-07-28, which has no handshake, and the earlier versions 2024-11-05,
+//! 2025-03-26, 2025-06-18 and 2025-11-25.
 //!
 //! ```no_run
 //! #[tokio::main]
@@ -11,73 +12,34 @@
 //! }
 //! ```
 //!
-//! For the reduced text alone, as `--compact` gives it, declare the invoker again:
+//! To send only reduced text, as `--compact` does, declare the invoker again with that capability:
 //! `.invoker(Invoker::mcp().with(Capability::Reduction))`.
 
-mod confirm;
+// A transport (`stdio`, `http` or `mount`) turns what it receives into a `request::Request`, and
+// passes that to the `endpoint`. The endpoint answers with `listing`, or with `calls` and
+// `results`. While a call runs, it reaches the client through the transport's `peer::Peer`.
+mod calls;
+mod config;
+mod elicitation;
 mod endpoint;
 #[cfg(feature = "http")]
 mod http;
+mod incoming;
+mod json;
+mod jsonrpc;
 mod lines;
 mod listing;
 #[cfg(feature = "rmcp")]
 mod mount;
+mod peer;
 mod request;
 mod results;
 mod stdio;
 mod version;
-mod wire;
 
+pub use self::config::Mcp;
 #[cfg(feature = "cli")]
 pub(super) use self::listing::declarations;
 #[cfg(feature = "rmcp")]
 pub use self::mount::Mount;
 pub use self::results::call_result;
-use crate::Runner;
-
-/// What an MCP server says of itself, and how it runs calls.
-#[derive(Clone, Debug)]
-#[must_use]
-pub struct Mcp {
-    name: String,
-    version: String,
-    instructions: Option<String>,
-    no_confirm: bool,
-    pub(super) runner: Option<Runner>,
-}
-
-impl Default for Mcp {
-    fn default() -> Self {
-        Self::new()
-    }
-}
-
-impl Mcp {
-    /// A server that goes by the program's file name, and asks before a destructive call.
-    pub fn new() -> Self {
-        let program = std::env::current_exe().unwrap_or_default();
-        let name = program.file_stem().map_or("tool".into(), |stem| stem.to_string_lossy().into());
-        Self { name, version: "0".into(), instructions: None, no_confirm: false, runner: None }
-    }
-
-    /// Sets the name and version that clients are told.
-    pub fn name(self, name: impl Into<String>, version: impl Into<String>) -> Self {
-        Self { name: name.into(), version: version.into(), ..self }
-    }
-
-    /// Tells a model how to use the tools together.
-    pub fn instructions(self, instructions: impl Into<String>) -> Self {
-        Self { instructions: Some(instructions.into()), ..self }
-    }
-
-    /// Runs destructive tools without asking, for hosts that ask by themselves.
-    pub fn no_confirm(self, no_confirm: bool) -> Self {
-        Self { no_confirm, ..self }
-    }
-
-    /// Sets the time for a call and the number of calls in flight. On HTTP, they are otherwise the
-    /// server's.
-    pub fn with_runner(self, runner: Runner) -> Self {
-        Self { runner: Some(runner), ..self }
-    }
-}

@@ -1,22 +1,33 @@
-//! The tools within a server that is made with rmcp.
+//! Offers the tools within a server that is built with rmcp, the official SDK.
+//!
+//! rmcp handles the transport. This module converts between rmcp's types and the JSON that the
+//! other transports send, so that all three behave alike.
 
 use std::sync::Arc;
 
-use rmcp::model::{CallToolRequestParams, CallToolResponse, ErrorCode, ListToolsResult};
+use rmcp::model::{
+    CallToolRequestParams, CallToolResponse, ErrorCode, ListToolsResult, ServerNotification,
+};
 use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer};
+use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::Mcp;
-use super::endpoint::{Ending, Endpoint, Peer};
-use super::request::ToolCall;
-use super::results::Json;
+use super::calls::CallResponse;
+use super::config::Mcp;
+use super::elicitation::Elicitation;
+use super::endpoint::{Endpoint, ResultType, VersionedResult};
+use super::json::Verbatim;
+use super::jsonrpc::{RpcError, ServerParams};
+use super::listing::ToolList;
+use super::peer::Peer;
+use super::request::{Retry, ToolCall};
+use super::results::CallToolResult;
 use super::version::{Client, Version};
-use super::wire::Fault;
-use crate::connect::unless;
+use crate::connect::future::run_until;
 use crate::{Caller, Runner, Runtime, Value};
 
-/// The tools, for your own `rmcp::ServerHandler` to hand on beside its resources and prompts.
+/// The tools, for your own `rmcp::ServerHandler` to offer beside its resources and prompts.
 ///
 /// ```
 /// use rmcp::model::{CallToolRequestParams, CallToolResponse, ListToolsResult, PaginatedRequestParams};
@@ -44,12 +55,15 @@ use crate::{Caller, Runner, Runtime, Value};
 /// }
 /// ```
 ///
-/// Its `get_info` must enable the capability `tools`.
+/// The handler's `get_info` must enable the capability `tools`. rmcp runs each request in its own
+/// task, so writes that a client sends together may run in any order.
 #[derive(Clone, Debug)]
 pub struct Mount(Arc<Endpoint>);
 
 impl Mcp {
-    /// The tools, for a server that is made with rmcp. It says its own name and instructions.
+    /// Prepares the tools for a server that is built with rmcp. That server reports its own name
+    /// and instructions, so the ones set here are not used.
+    #[must_use]
     pub fn mount(self, runtime: Runtime) -> Mount {
         let endpoint = Endpoint::new(self, runtime, &Runner::new());
         endpoint.warn_of_unsupplied(&Caller::anonymous().grant("*"));
@@ -62,80 +76,92 @@ impl Mount {
     ///
     /// # Errors
     ///
-    /// As [`Runtime::catalog`].
+    /// Fails if [`Runtime::catalog`] does.
     pub async fn list_tools(
         &self,
         caller: &Caller,
         cx: &RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
         let version = client(cx).version;
-        result(&self.0.list(caller, version).await?, "complete", version)
+        let list = ToolList::new(&self.0.calls.runtime, caller, version).await;
+        to_rmcp(&list.map_err(RpcError::from)?, ResultType::Complete, version)
     }
 
     /// Answers `tools/call`, with progress, cancellation and confirmation.
     ///
     /// # Errors
     ///
-    /// If the tool is unknown, a confirmation's state is not valid, or the request is cancelled.
+    /// Fails if the tool is unknown, a confirmation's state is not valid, or the request is
+    /// cancelled.
     pub async fn call_tool(
         &self,
         request: CallToolRequestParams,
         caller: &Caller,
         cx: &RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
-        let answers = json(&request.input_responses);
-        let asked = ToolCall {
+        let responses = to_value(&request.input_responses);
+        let call = ToolCall {
             name: request.name.into_owned(),
-            arguments: json(&request.arguments.unwrap_or_default()),
-            progress_token: cx.meta.get_progress_token().as_ref().map(json),
-            retry: request.request_state.map(|state| Box::new((state, answers))),
+            arguments: to_json(&request.arguments.unwrap_or_default()),
+            progress_token: cx.meta.get_progress_token().map(|token| Verbatim(to_json(&token))),
+            retry: request.request_state.map(|state| Box::new(Retry { state, responses })),
+            turn: None,
         };
         let client = client(cx);
-        let ending = unless(cx.ct.cancelled(), self.0.call(asked, client, caller, cx)).await;
-        match ending.ok_or_else(|| ErrorData::internal_error("the call was cancelled", None))?? {
-            Ending::Asks(fields) => result(&fields, "input_required", client.version)
-                .map(CallToolResponse::InputRequired),
-            Ending::Done { result: ended, is_structured } => {
-                let mut fields = Json::with_room_for(&ended);
-                fields.result(&ended, is_structured);
-                result(&fields.finish(), "complete", client.version).map(CallToolResponse::Complete)
+        let response = run_until(cx.ct.cancelled(), self.0.calls.run(call, client, caller, cx));
+        let cancelled = || ErrorData::internal_error("the call was cancelled", None);
+        match response.await.ok_or_else(cancelled)?? {
+            CallResponse::Complete(result, format) => {
+                to_rmcp(&CallToolResult::new(&result, format), ResultType::Complete, client.version)
+                    .map(CallToolResponse::Complete)
+            }
+            CallResponse::InputRequired(result) => {
+                to_rmcp(&result, ResultType::InputRequired, client.version)
+                    .map(CallToolResponse::InputRequired)
             }
         }
     }
 }
 
-fn json(value: &impl serde::Serialize) -> String {
-    serde_json::to_string(value).expect("rmcp's types are JSON")
+fn to_json(value: &impl Serialize) -> String {
+    serde_json::to_string(value).expect("rmcp's types serialize as JSON")
 }
 
-fn result<T: DeserializeOwned>(fields: &str, kind: &str, version: Version) -> Result<T, ErrorData> {
-    let kind =
-        if version.has_handshake() { String::new() } else { format!(r#","resultType":"{kind}""#) };
-    serde_json::from_str(&format!("{{{fields}{kind}}}"))
-        .map_err(|why| ErrorData::internal_error(why.to_string(), None))
+fn to_value(value: &impl Serialize) -> Value {
+    to_json(value).parse().unwrap_or_default()
+}
+
+/// Converts a result to rmcp's type for it.
+fn to_rmcp<T: DeserializeOwned>(
+    result: &impl Serialize,
+    kind: ResultType,
+    version: Version,
+) -> Result<T, ErrorData> {
+    let json = super::json::to_string(&VersionedResult::new(result, kind, version, None));
+    serde_json::from_str(&json).map_err(|why| ErrorData::internal_error(why.to_string(), None))
 }
 
 fn client(cx: &RequestContext<RoleServer>) -> Client {
     let version = cx.protocol_version().and_then(|version| Version::parse(version.as_str()));
     let capabilities = serde_json::value::to_raw_value(&cx.client_capabilities()).ok();
-    Client::new(version.unwrap_or(Version::March2025), capabilities.as_deref())
+    Client::new(version.unwrap_or(Client::UNKNOWN.version), capabilities.as_deref())
 }
 
-impl From<Fault> for ErrorData {
-    fn from(fault: Fault) -> Self {
-        Self::new(ErrorCode(fault.code), fault.message, fault.data.as_ref().map(Value::to_json))
+impl From<RpcError> for ErrorData {
+    fn from(error: RpcError) -> Self {
+        Self::new(ErrorCode(error.code), error.message, error.data.as_ref().map(Value::to_json))
     }
 }
 
 impl Peer for RequestContext<RoleServer> {
-    async fn progress(&self, params: Value) {
-        if let Ok(params) = serde_json::from_value(params.to_json()) {
-            drop(self.peer.notify_progress(params).await);
+    async fn notify(&self, params: impl ServerParams + Send) {
+        if let Ok(message) = serde_json::from_str::<ServerNotification>(&params.to_notification()) {
+            drop(self.peer.send_notification(message).await);
         }
     }
 
-    async fn elicit(&self, params: Value) -> crate::Result<Value> {
-        let answer = self.peer.create_elicitation(serde_json::from_value(params.to_json())?).await;
-        Ok(json(&answer.ok()).parse()?)
+    async fn elicit(&self, params: Elicitation) -> crate::Result<Value> {
+        let params = serde_json::from_str(&super::json::to_string(&params))?;
+        Ok(to_value(&self.peer.create_elicitation(params).await.ok()))
     }
 }

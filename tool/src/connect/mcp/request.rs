@@ -1,29 +1,41 @@
-//! Reads a message, tells the two eras apart, and makes each one's checks in order.
+//! Turns the bytes of a line or an HTTP body into validated messages.
+//!
+//! A request belongs to one of two eras. Up to 2025-11-25, a handshake fixes the client's version
+//! and capabilities. From 2026-07-28, a request is stateless, and carries both in its `_meta`.
 
 use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
 
+use super::incoming::{Envelope, Params, as_id, as_text, is_object};
+use super::jsonrpc::{self, Id, RpcError};
 use super::version::{Client, Version};
-use super::wire::{self, Envelope, Fault, Params, identifier, text};
 use crate::Value;
-use crate::definition::text::{excerpt, shorten};
+use crate::connect::turns::Turn;
+use crate::diagnostics::{excerpt, shorten};
 
-/// The most messages in a batch.
+/// The most messages that a batch may have.
 const MAX_BATCH: usize = 100;
+
+/// The contents of one line or one HTTP body.
+pub(super) enum Incoming {
+    One(Message),
+    Batch(Vec<Message>),
+}
 
 pub(super) enum Message {
     Request(Request),
-    /// With its id, if that could be read.
-    Invalid(Option<String>, Fault),
-    /// The id of the request to cancel.
-    Cancel(String),
-    /// The id of a request of ours, and its result if it had one.
-    Answer(String, Option<String>),
+    /// A message that gets an error, with its id if that could be read.
+    Invalid(Option<Id>, RpcError),
+    /// A notification that cancels the request with this id.
+    Cancel(Id),
+    /// The client's response to a request from the server: the result, or `None` for an error.
+    Response(Id, Option<Box<RawValue>>),
+    /// A notification or response that the server has no use for.
     Ignored,
 }
 
 pub(super) struct Request {
-    pub id: String,
+    pub id: Id,
     pub client: Client,
     pub method: Method,
 }
@@ -32,210 +44,243 @@ pub(super) enum Method {
     Initialize,
     Discover,
     Ping,
-    List,
-    Call(ToolCall),
+    ListTools,
+    /// A list of something that the server does not offer, with the name of the result's field.
+    /// Some hosts ask for these whatever the server declares, and treat an error as a failed start.
+    ListNothing(&'static str),
+    CallTool(ToolCall),
 }
 
+/// The parameters of `tools/call`.
 pub(super) struct ToolCall {
     pub name: String,
+    /// The arguments as JSON, or empty if there are none. The core validates and repairs them.
     pub arguments: String,
-    pub progress_token: Option<String>,
-    /// What we sent with our question, and the answers.
-    pub retry: Option<Box<(String, String)>>,
+    pub progress_token: Option<Id>,
+    pub retry: Option<Box<Retry>>,
+    /// The call's place among its connection's writes, if the transport orders writes.
+    pub turn: Option<Turn>,
 }
 
-/// What the transport knows of a message.
+/// What a stateless client adds when it repeats a call that ended with a question.
+pub(super) struct Retry {
+    /// The `requestState` that came with the question.
+    pub state: String,
+    /// The `inputResponses`, or null if they are missing.
+    pub responses: Value,
+}
+
+/// What the transport knows about a message, apart from its text.
 #[derive(Clone, Copy)]
 pub(super) enum Origin<'a> {
-    /// As of the handshake.
+    /// A stream, with the client as its latest handshake described it.
     Stream(Client),
+    /// An HTTP request, with its MCP headers.
     #[cfg_attr(not(feature = "http"), expect(dead_code))]
     Http { version: Option<&'a str>, method: Option<&'a str>, name: Option<&'a str> },
 }
 
-/// What came in one line or one body.
-pub(super) enum Incoming {
-    One(Message),
-    Batch(Vec<Message>),
-}
-
-pub(super) fn read(bytes: &[u8], origin: Origin<'_>) -> Incoming {
-    let invalid = |fault| Incoming::One(Message::Invalid(None, fault));
+pub(super) fn parse(bytes: &[u8], origin: Origin<'_>) -> Incoming {
+    let invalid = |error| Incoming::One(Message::Invalid(None, error));
     let json = match str::from_utf8(bytes) {
         Ok(json) => json.trim_start_matches('\u{feff}').trim_ascii_start(),
-        Err(why) => return invalid(Fault::unreadable(wire::PARSE_ERROR, &why)),
+        Err(why) => return invalid(RpcError::unreadable(jsonrpc::PARSE_ERROR, &why)),
     };
     if !json.starts_with('[') {
-        return Incoming::One(message(json, origin));
+        return Incoming::One(parse_message(json, origin));
     }
-    let takes_batches = origin.client().is_ok_and(|client| client.version == Version::March2025);
+    let has_batches = origin.handshake_client().is_ok_and(|client| client.version.has_batches());
     match serde_json::from_str::<Vec<&RawValue>>(json) {
-        Err(why) => invalid(Fault::unreadable(wire::PARSE_ERROR, &why)),
-        Ok(batch) if takes_batches && (1..=MAX_BATCH).contains(&batch.len()) => {
-            Incoming::Batch(batch.iter().map(|one| message(one.get(), origin)).collect())
+        Err(why) => invalid(RpcError::unreadable(jsonrpc::PARSE_ERROR, &why)),
+        Ok(batch) if has_batches && (1..=MAX_BATCH).contains(&batch.len()) => {
+            Incoming::Batch(batch.iter().map(|one| parse_message(one.get(), origin)).collect())
         }
-        Ok(_) => invalid(Fault::malformed(
-            wire::INVALID_REQUEST,
-            format!("only 2025-03-26 has batches, and they take 1 to {MAX_BATCH} messages"),
+        Ok(_) => invalid(RpcError::malformed(
+            jsonrpc::INVALID_REQUEST,
+            format!("only 2025-03-26 has batches, and a batch has 1 to {MAX_BATCH} messages"),
         )),
     }
 }
 
-fn message(json: &str, origin: Origin<'_>) -> Message {
-    let parsed = serde_json::from_str::<Envelope<'_>>(json);
-    let envelope = match parsed {
+fn parse_message(json: &str, origin: Origin<'_>) -> Message {
+    let envelope = match serde_json::from_str::<Envelope<'_>>(json) {
         Ok(envelope) if json.starts_with('{') => envelope,
         other => return unreadable(json, other.err()),
     };
-    let (id, params) = (identifier(envelope.id), envelope.params.unwrap_or_default());
-    let invalid = |id, why| Message::Invalid(id, Fault::malformed(wire::INVALID_REQUEST, why));
-    if text(envelope.jsonrpc).as_deref() != Some("2.0") {
+    let (id, params) = (as_id(envelope.id), envelope.params.unwrap_or_default().0);
+    let invalid =
+        |id, why| Message::Invalid(id, RpcError::malformed(jsonrpc::INVALID_REQUEST, why));
+    if as_text(envelope.jsonrpc).as_deref() != Some("2.0") {
         return invalid(id, r#"a message needs "jsonrpc": "2.0""#);
     }
-    match (text(envelope.method), id) {
-        (Some(method), Some(id)) => match request(&method, &params, origin) {
+    match (as_text(envelope.method), id) {
+        (Some(method), Some(id)) => match validate_request(&method, &params, origin) {
             Ok((client, method)) => Message::Request(Request { id, client, method }),
-            Err(fault) => Message::Invalid(Some(id), fault),
+            Err(error) => Message::Invalid(Some(id), error),
         },
         (Some(_), None) if envelope.id.is_some() => {
-            invalid(None, "an id is a string or an integer")
+            invalid(None, "an id must be a string or an integer")
         }
-        (Some(method), None) => identifier(params.request_id)
+        (Some(method), None) => as_id(params.request_id)
             .filter(|_| method == "notifications/cancelled")
             .map_or(Message::Ignored, Message::Cancel),
         (None, id) if envelope.result.or(envelope.error).is_some() => {
-            let result = envelope.result.map(|result| result.get().to_owned());
-            id.map_or(Message::Ignored, |id| Message::Answer(id, result))
+            let result = envelope.result.map(RawValue::to_owned);
+            id.map_or(Message::Ignored, |id| Message::Response(id, result))
         }
         (None, id) => invalid(id, "a request needs a method"),
     }
 }
 
-/// Reads as little as will let the client match the error to its request.
+/// Chooses the error for a message that did not parse. It parses again with fewer demands, to find
+/// the id that lets the client match the error to its request.
 fn unreadable(json: &str, why: Option<serde_json::Error>) -> Message {
     let why = why.map_or("it is not an object".to_owned(), |why| why.to_string());
     match serde_json::from_str::<Envelope<'_, IgnoredAny>>(json) {
         Ok(Envelope { id: None, method: Some(_), .. }) => Message::Ignored,
         Ok(envelope) if json.starts_with('{') => {
-            Message::Invalid(identifier(envelope.id), Fault::unreadable(wire::INVALID_PARAMS, &why))
+            let error = RpcError::unreadable(jsonrpc::INVALID_PARAMS, &why);
+            Message::Invalid(as_id(envelope.id), error)
         }
-        _ => Message::Invalid(
-            None,
-            match serde_json::from_str::<IgnoredAny>(json) {
-                Ok(_) => Fault::unreadable(wire::INVALID_REQUEST, &why),
-                Err(why) => Fault::unreadable(wire::PARSE_ERROR, &why),
-            },
-        ),
+        _ => {
+            let error = match serde_json::from_str::<IgnoredAny>(json) {
+                Ok(_) => RpcError::unreadable(jsonrpc::INVALID_REQUEST, &why),
+                Err(why) => RpcError::unreadable(jsonrpc::PARSE_ERROR, &why),
+            };
+            Message::Invalid(None, error)
+        }
     }
 }
 
-fn request(
+fn validate_request(
     method: &str,
     params: &Params<'_>,
     origin: Origin<'_>,
-) -> Result<(Client, Method), Fault> {
-    let is_stateless = params.meta.is_some_and(|meta| meta.version.is_some())
+) -> Result<(Client, Method), RpcError> {
+    let refused = |why| RpcError::refused(jsonrpc::INVALID_PARAMS, why);
+    let is_stateless = params.meta().version.is_some()
         || method == "server/discover"
-        || (method != "initialize" && origin.client().is_err());
+        || (method != "initialize" && origin.handshake_client().is_err());
     if method == "initialize" && !is_stateless {
-        let asked = text(params.protocol_version).ok_or_else(|| {
-            Fault::refused(wire::INVALID_PARAMS, "initialize needs a protocolVersion")
-        })?;
-        let version = Version::parse(&asked).filter(|version| version.has_handshake());
+        let requested = as_text(params.protocol_version)
+            .ok_or_else(|| refused("initialize needs a protocolVersion"))?;
+        let version = Version::parse(&requested).filter(|version| version.has_handshake());
         let client = Client::new(version.unwrap_or(Version::November2025), params.capabilities);
         return Ok((client, Method::Initialize));
     }
-    let client = if is_stateless { stateless(method, params, origin)? } else { origin.client()? };
+    let client = match is_stateless {
+        true => stateless_client(method, params, origin)?,
+        false => origin.handshake_client()?,
+    };
+    let list = |method| match params.cursor {
+        None => Ok(method),
+        Some(_) => Err(refused("the list has only one page, so send no cursor")),
+    };
     let method = match method {
-        "tools/call" => Method::Call(tool_call(params)?),
-        "tools/list" if params.cursor.is_none() => Method::List,
-        "tools/list" => {
-            return Err(Fault::refused(
-                wire::INVALID_PARAMS,
-                "the list is one page; send no cursor",
-            ));
-        }
+        "tools/call" => Method::CallTool(tool_call(params)?),
+        "tools/list" => list(Method::ListTools)?,
+        "prompts/list" => list(Method::ListNothing("prompts"))?,
+        "resources/list" => list(Method::ListNothing("resources"))?,
+        "resources/templates/list" => list(Method::ListNothing("resourceTemplates"))?,
         "server/discover" => Method::Discover,
         "ping" if !is_stateless => Method::Ping,
-        // With the handshake, 404 would say that a session has expired.
         unknown => {
-            let fault =
-                Fault::refused(wire::UNKNOWN_METHOD, format!("no method {}", excerpt(unknown)));
-            return Err(Fault { status: if is_stateless { 404 } else { 200 }, ..fault });
+            let message = format!("no method {}", excerpt(unknown));
+            // To a client with a handshake, 404 would mean that its session has expired.
+            let status = if is_stateless { 404 } else { 200 };
+            return Err(RpcError {
+                status,
+                ..RpcError::refused(jsonrpc::METHOD_NOT_FOUND, message)
+            });
         }
     };
     Ok((client, method))
 }
 
-fn stateless(method: &str, params: &Params<'_>, origin: Origin<'_>) -> Result<Client, Fault> {
-    let meta = params.meta.unwrap_or_default();
-    let capabilities = meta.capabilities.filter(|all| all.get().starts_with('{'));
-    let Some(asked) = text(meta.version).filter(|_| capabilities.is_some()) else {
-        let message = "`_meta` needs io.modelcontextprotocol/protocolVersion and io.modelcontextprotocol/clientCapabilities";
+/// Reads the client from a stateless request's `_meta`, and checks that the HTTP headers agree
+/// with the body.
+fn stateless_client(
+    method: &str,
+    params: &Params<'_>,
+    origin: Origin<'_>,
+) -> Result<Client, RpcError> {
+    let meta = params.meta();
+    let capabilities = meta.capabilities.filter(|raw| is_object(raw));
+    let Some(requested) = as_text(meta.version).filter(|_| capabilities.is_some()) else {
+        let message = "`_meta` needs io.modelcontextprotocol/protocolVersion and \
+                       io.modelcontextprotocol/clientCapabilities";
         return Err(match origin {
-            Origin::Http { version: Some(named), .. } if Version::parse(named).is_none() => {
-                unsupported(named)
+            Origin::Http { version: Some(header), .. } if Version::parse(header).is_none() => {
+                unsupported_version(header)
             }
-            _ => Fault::malformed(wire::INVALID_PARAMS, message),
+            _ => RpcError::malformed(jsonrpc::INVALID_PARAMS, message),
         });
     };
-    let agree = |header: &str, sent: Option<&str>, body: &str| match sent == Some(body) {
-        true => Ok(()),
-        false => Err(Fault::malformed(
-            wire::HEADER_MISMATCH,
-            format!("the header {header} must be {}, as in the body", excerpt(body)),
-        )),
-    };
     if let Origin::Http { version, .. } = origin {
-        agree("MCP-Protocol-Version", version, &asked)?;
+        check_header("MCP-Protocol-Version", version, &requested)?;
     }
-    let version = Version::parse(&asked).filter(|version| !version.has_handshake());
-    let version = version.ok_or_else(|| unsupported(&asked))?;
-    if let Origin::Http { method: sent, name, .. } = origin {
-        agree("Mcp-Method", sent, method)?;
-        if let Some(tool) = text(params.name).filter(|_| method == "tools/call") {
-            agree("Mcp-Name", name, &tool)?;
+    let version = Version::parse(&requested).filter(|version| !version.has_handshake());
+    let version = version.ok_or_else(|| unsupported_version(&requested))?;
+    if let Origin::Http { method: method_header, name: name_header, .. } = origin {
+        check_header("Mcp-Method", method_header, method)?;
+        if let Some(tool) = as_text(params.name).filter(|_| method == "tools/call") {
+            check_header("Mcp-Name", name_header, &tool)?;
         }
     }
     Ok(Client::new(version, capabilities))
 }
 
-fn unsupported(asked: &str) -> Fault {
-    let supported = Version::ALL.map(Version::as_str).into();
-    let data =
-        Some(Value::map([("supported", supported), ("requested", Value::from(shorten(asked)))]));
-    Fault {
-        data,
-        ..Fault::malformed(wire::UNSUPPORTED_VERSION, "this protocol version is not supported")
+fn check_header(name: &str, header: Option<&str>, body: &str) -> Result<(), RpcError> {
+    if header == Some(body) {
+        return Ok(());
     }
+    let message = format!("the header {name} must be {}, as in the body", excerpt(body));
+    Err(RpcError::malformed(jsonrpc::HEADER_MISMATCH, message))
 }
 
-fn tool_call(params: &Params<'_>) -> Result<ToolCall, Fault> {
-    let raw = |raw: Option<&RawValue>| raw.map_or("", RawValue::get).to_owned();
-    let needs = |what| Fault::refused(wire::INVALID_PARAMS, format!("`{what}` must be a string"));
-    let state =
-        params.request_state.map(|state| text(Some(state)).ok_or_else(|| needs("requestState")));
+fn unsupported_version(requested: &str) -> RpcError {
+    let supported = Value::from(Version::ALL.map(Version::as_str));
+    RpcError::malformed(jsonrpc::UNSUPPORTED_VERSION, "this protocol version is not supported")
+        .with_data(Value::map([("supported", supported), ("requested", shorten(requested).into())]))
+}
+
+fn tool_call(params: &Params<'_>) -> Result<ToolCall, RpcError> {
+    let string = |raw, field| {
+        as_text(raw).map(String::from).ok_or_else(|| {
+            RpcError::refused(jsonrpc::INVALID_PARAMS, format!("`{field}` must be a string"))
+        })
+    };
+    let retry = match params.request_state {
+        None => None,
+        state => Some(Box::new(Retry {
+            state: string(state, "requestState")?,
+            responses: params
+                .input_responses
+                .and_then(|it| it.get().parse().ok())
+                .unwrap_or_default(),
+        })),
+    };
     Ok(ToolCall {
-        name: text(params.name).ok_or_else(|| needs("name"))?.into_owned(),
-        arguments: raw(params.arguments),
-        progress_token: params.meta.and_then(|meta| identifier(meta.progress_token)),
-        retry: state
-            .transpose()?
-            .map(|state| Box::new((state.into_owned(), raw(params.input_responses)))),
+        name: string(params.name, "name")?,
+        arguments: params.arguments.map_or("", RawValue::get).to_owned(),
+        progress_token: as_id(params.meta().progress_token),
+        retry,
+        turn: None,
     })
 }
 
 impl Origin<'_> {
-    /// The client of a request that follows a handshake.
-    fn client(self) -> Result<Client, Fault> {
+    /// The client, assuming that the request follows a handshake. Fails if the HTTP header names a
+    /// version that has no handshake or is unknown.
+    fn handshake_client(self) -> Result<Client, RpcError> {
         match self {
             Self::Stream(client) => Ok(client),
             Self::Http { version: None, .. } => Ok(Client::UNKNOWN),
-            // Without sessions, what the handshake said of its capabilities is gone.
-            Self::Http { version: Some(named), .. } => Version::parse(named)
+            // The server keeps no sessions, so the capabilities from the handshake are lost.
+            Self::Http { version: Some(header), .. } => Version::parse(header)
                 .filter(|version| version.has_handshake())
-                .map(|version| Client { version, can_ask: false })
-                .ok_or_else(|| unsupported(named)),
+                .map(|version| Client { version, can_elicit: false })
+                .ok_or_else(|| unsupported_version(header)),
         }
     }
 }

@@ -1,79 +1,228 @@
-//! A call's end as MCP's `CallToolResult`.
+//! Converts the result of a call to MCP's `CallToolResult`.
+//!
+//! When a result has `structuredContent`, several hosts show the model nothing else. So a result
+//! has it only if it can carry everything that the tool reported. Otherwise the result has only
+//! content blocks, which every host passes on. `listing` publishes output schemas to match.
 
-use crate::connect::base64;
-use crate::{CallError, Media, Outcome, Value};
+use std::borrow::Cow;
 
-/// A call's end as the JSON of a `CallToolResult`, for a front end of your own.
+use serde::Serialize;
+use serde_json::json;
+
+use super::json::{self, Verbatim};
+use super::version::Version;
+use crate::connect::encoding::base64;
+use crate::invoker::Capability;
+use crate::{CallError, Invoker, Media, Outcome, ToolDefinition, Value};
+
+/// The image types that model providers accept. Hosts discard or fail on any other image block.
+const IMAGE_TYPES: [&str; 4] = ["image/png", "image/jpeg", "image/gif", "image/webp"];
+
+/// Converts the result of a call to the JSON of a `CallToolResult`, for an MCP front end of your
+/// own.
+///
+/// The result has no `structuredContent` if the tool has a
+/// [text output](ToolDefinition::text_output) or attached a file, so do not publish an output
+/// schema for a tool that has a text output or [can attach](ToolDefinition::can_attach). Otherwise
+/// `structuredContent` may have a string `_message` and a list of strings `_hints` beside the
+/// outputs, and your output schema must allow both.
 pub fn call_result(result: &Result<Outcome, CallError>) -> String {
-    let mut json = Json::with_room_for(result);
-    json.raw("{").result(result, true).raw("}");
-    json.finish()
+    let result = CallToolResult::new(result, Format::new(Version::July2026, None));
+    json::to_string_with_capacity(&result, result.size_hint())
 }
 
-/// JSON that is put together from parts that are JSON already.
-pub(super) struct Json(Vec<u8>);
+/// Everything besides the tool that decides the form of its declaration and its results.
+#[derive(Clone, Copy)]
+pub(super) struct Format {
+    pub version: Version,
+    /// Whether the client gets output schemas and `structuredContent` at all.
+    pub is_structured: bool,
+}
 
-impl Json {
-    pub fn with_room_for(result: &Result<Outcome, CallError>) -> Self {
-        let outputs = result.as_ref().map_or(0, |outcome| outcome.json().len());
-        Self(Vec::with_capacity(320 + outputs * 5 / 2))
+impl Format {
+    pub fn new(version: Version, invoker: Option<&Invoker>) -> Self {
+        let is_compact = invoker.is_some_and(|invoker| invoker.has(Capability::Reduction));
+        Self { version, is_structured: version.has_structured_content() && !is_compact }
     }
+}
 
-    pub fn raw(&mut self, json: &str) -> &mut Self {
-        self.0.extend_from_slice(json.as_bytes());
-        self
+/// Whether every successful result of `tool` has `structuredContent`, as MCP requires of a tool
+/// that publishes an output schema.
+fn is_always_structured(tool: &ToolDefinition) -> bool {
+    tool.promises_outputs()
+        && tool.outputs().next().is_some()
+        && tool.text_output().is_none()
+        && !tool.can_attach()
+}
+
+/// The schema of the `structuredContent` of `tool`, if the tool can publish one.
+pub(super) fn output_schema(tool: &ToolDefinition) -> Option<Value> {
+    let mut schema = tool.output_schema().filter(|_| is_always_structured(tool))?;
+    if let Some(Value::Map(properties)) = schema.get_mut("properties") {
+        properties.extend([
+            ("_message".into(), json!({"type": "string"}).into()),
+            ("_hints".into(), json!({"type": "array", "items": {"type": "string"}}).into()),
+        ]);
     }
+    Some(schema)
+}
 
-    fn value(&mut self, value: &(impl serde::Serialize + ?Sized)) -> &mut Self {
-        serde_json::to_writer(&mut self.0, value).expect("a `Vec` takes any value");
-        self
-    }
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct CallToolResult<'a> {
+    content: Vec<Block<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    structured_content: Option<Verbatim<Cow<'a, str>>>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    is_error: bool,
+}
 
-    fn text(&mut self, text: &str) -> &mut Self {
-        self.raw(r#"{"type":"text","text":"#).value(text).raw("}")
-    }
-
-    /// The result's fields, without the braces around them.
-    pub fn result(
-        &mut self,
-        result: &Result<Outcome, CallError>,
-        is_structured: bool,
-    ) -> &mut Self {
-        self.raw(r#""content":["#);
+impl<'a> CallToolResult<'a> {
+    pub fn new(result: &'a Result<Outcome, CallError>, format: Format) -> Self {
         let outcome = match result {
             Ok(outcome) => outcome,
-            Err(error) => return self.text(&error.to_string()).raw(r#"],"isError":true"#),
+            Err(error) => {
+                let content = vec![Block::Text { text: error.to_string().into() }];
+                return Self { content, structured_content: None, is_error: true };
+            }
         };
-        for part in outcome.text_parts() {
-            self.text(part).raw(",");
+        let mut content: Vec<_> =
+            outcome.text_parts().map(|text| Block::Text { text: text.into() }).collect();
+        for (index, media) in outcome.media().iter().enumerate() {
+            push_attachment(&mut content, media, index, format.version);
         }
-        for (position, media) in outcome.media().iter().enumerate() {
-            self.value(&block(media, position)).raw(",");
-        }
-        // There is always a part or an attachment, and so a comma too many.
-        self.0.pop();
-        self.raw("]");
-        // Some clients show a model nothing else, so an empty one would hide the message.
-        if is_structured && outcome.has_outputs() {
-            self.raw(r#","structuredContent":"#).raw(outcome.json());
-        }
-        self
+        let is_structured = format.is_structured && needs_structured_content(outcome);
+        let structured_content = is_structured.then(|| Verbatim(structured_content(outcome)));
+        Self { content, structured_content, is_error: false }
     }
 
-    pub fn finish(self) -> String {
-        String::from_utf8(self.0).expect("only text was written")
+    /// About how many bytes of JSON the result needs, so that its buffer is allocated once.
+    pub fn size_hint(&self) -> usize {
+        let structured = self.structured_content.as_ref().map_or(0, |json| json.0.len());
+        64 + structured + self.content.iter().map(Block::size_hint).sum::<usize>()
     }
 }
 
-fn block(media: &Media, position: usize) -> Value {
-    let media_type = media.media_type();
-    if let (Some((kind @ ("image" | "audio"), _)), None) = (media_type.split_once('/'), media.uri())
-    {
-        return Value::map([("type", kind), ("data", &base64(media)), ("mimeType", media_type)]);
+fn needs_structured_content(outcome: &Outcome) -> bool {
+    // An empty `structuredContent` is left out too, because it would add nothing to the message.
+    outcome.has_outputs()
+        && outcome.media().is_empty()
+        && outcome.text_output().is_none()
+        && (outcome.custom_text().is_none() || is_always_structured(outcome.published()))
+}
+
+/// The entries of `structuredContent` that follow the outputs.
+#[derive(Serialize)]
+struct Notes<'a> {
+    #[serde(rename = "_message", skip_serializing_if = "String::is_empty")]
+    message: String,
+    #[serde(rename = "_hints", skip_serializing_if = "Vec::is_empty")]
+    hints: Vec<&'a str>,
+}
+
+/// The outputs as a JSON object, with the message and hints if there are any.
+fn structured_content(outcome: &Outcome) -> Cow<'_, str> {
+    let digits = exact_digits_hint(outcome);
+    // A subscriber's text is meant for the model, and has no other place in a published schema.
+    let message: Vec<_> =
+        outcome.custom_text().into_iter().chain(outcome.custom_message()).collect();
+    let notes = Notes {
+        message: message.join("\n"),
+        hints: outcome.hints().iter().chain(&digits).map(String::as_str).collect(),
+    };
+    if notes.message.is_empty() && notes.hints.is_empty() {
+        return outcome.json().into();
     }
-    let uri = media.uri().map_or_else(|| format!("attachment:{}", position + 1), str::to_owned);
-    let content =
-        media.text().map_or_else(|| ("blob", base64(media)), |text| ("text", text.to_owned()));
-    let resource = Value::map([("uri", uri), ("mimeType", media_type.to_owned()), content]);
-    Value::map([("type", "resource".into()), ("resource", resource)])
+    merge_objects(outcome.json(), json::to_string(&notes)).into()
+}
+
+/// Joins the entries of two compact JSON objects without parsing them. `second` is not empty.
+fn merge_objects(first: &str, second: String) -> String {
+    match first.strip_suffix('}') {
+        Some("{") | None => second,
+        Some(unclosed) => [unclosed, ",", &second[1..]].concat(),
+    }
+}
+
+/// A hint that spells out every integer beyond 2^53.
+///
+/// A JavaScript host rounds such numbers when it parses `structuredContent`. Digits within a string
+/// are safe, so content blocks need no hint. When listing the integers would take more room than
+/// the outputs do, the hint repeats the outputs instead.
+fn exact_digits_hint(outcome: &Outcome) -> Option<String> {
+    let integers = outcome.large_integers();
+    if integers.is_empty() {
+        return None;
+    }
+    let entries: Vec<_> =
+        integers.iter().map(|(path, value)| format!("{path} = {value}")).collect();
+    let list = entries.join(", ");
+    let exact = if list.len() <= outcome.json().len() { &list } else { outcome.json() };
+    Some(format!(
+        "Large integers in this result may have been rounded. Use these exact values, and pass \
+         them to tools as strings: {exact}"
+    ))
+}
+
+#[derive(Serialize)]
+#[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase")]
+enum Block<'a> {
+    Text { text: Cow<'a, str> },
+    Image { data: String, mime_type: &'a str },
+    Audio { data: String, mime_type: &'a str },
+    Resource { resource: Resource<'a> },
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Resource<'a> {
+    uri: Cow<'a, str>,
+    mime_type: &'a str,
+    #[serde(flatten)]
+    contents: Contents<'a>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+enum Contents<'a> {
+    Text(&'a str),
+    Blob(String),
+}
+
+impl Block<'_> {
+    fn size_hint(&self) -> usize {
+        // Escaping makes JSON within a string about a quarter longer.
+        let escaped = |text: &str| text.len() + text.len() / 3;
+        128 + match self {
+            Self::Text { text } => escaped(text),
+            Self::Image { data, .. } | Self::Audio { data, .. } => data.len(),
+            Self::Resource { resource } => match &resource.contents {
+                Contents::Text(text) => escaped(text),
+                Contents::Blob(data) => data.len(),
+            },
+        }
+    }
+}
+
+/// Appends the blocks for the attachment at `index`.
+fn push_attachment<'a>(
+    content: &mut Vec<Block<'a>>,
+    media: &'a Media,
+    index: usize,
+    version: Version,
+) {
+    let mime_type = media.media_type();
+    // Media types ignore case and may have parameters, but providers accept one spelling.
+    let essence = mime_type.split(';').next().unwrap_or_default().trim().to_ascii_lowercase();
+    if let Some(mime_type) = IMAGE_TYPES.into_iter().find(|known| *known == essence) {
+        // An image block has no URI, and not every host shows the model an image in a resource.
+        content.extend(media.uri().map(|uri| Block::Text { text: format!("Image: {uri}").into() }));
+        content.push(Block::Image { data: base64(media), mime_type });
+    } else if essence.starts_with("audio/") && media.uri().is_none() && version.has_audio() {
+        content.push(Block::Audio { data: base64(media), mime_type });
+    } else {
+        let uri = media.uri().map_or_else(|| format!("attachment:{}", index + 1).into(), Cow::from);
+        let contents = media.text().map_or_else(|| Contents::Blob(base64(media)), Contents::Text);
+        content.push(Block::Resource { resource: Resource { uri, mime_type, contents } });
+    }
 }

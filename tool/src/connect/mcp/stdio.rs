@@ -1,47 +1,65 @@
-//! One client on a pair of streams.
+//! The stdio transport: one client, on a pair of streams that carry one message a line.
+//!
+//! One task reads the messages in order, and handles at once whatever depends on that order: the
+//! handshake, cancellations, answers, and each write's place in the queue. Every request is then
+//! answered in a task of its own.
 
 use std::collections::HashMap;
 use std::io::{self, Read, Write};
 use std::pin::pin;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
 
+use serde_json::value::RawValue;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, oneshot};
 use tokio::task::JoinSet;
 
-use super::endpoint::{Endpoint, Peer, progress_notification};
-use super::request::{self, Incoming, Message, Method, Origin};
+use super::config::Mcp;
+use super::elicitation::Elicitation;
+use super::endpoint::Endpoint;
+use super::json::Verbatim;
+use super::jsonrpc::{self, Id, Response, RpcError, ServerParams};
+use super::lines::{self, Chunk};
+use super::peer::Peer;
+use super::request::{self, Incoming, Message, Method, Origin, Request};
 use super::version::Client;
-use super::wire::{self, Fault};
-use super::{Mcp, lines};
-use crate::connect::unless;
-use crate::{Caller, Runner, Runtime, Signal, Value};
+use crate::connect::future::run_until;
+use crate::connect::turns::WriteQueue;
+use crate::{Caller, Error, Runner, Runtime, Signal, Value};
 
-/// Requests take room from when they are read until their replies are written, so that a client
-/// that sends faster than it reads waits. A request takes one unit, and one more for each so many
-/// bytes.
-const ROOM: u32 = 400;
-const UNIT: usize = 64 << 10;
+/// The permits that requests hold from when they are read until their responses are written. When
+/// none is left, the server stops reading, so a client cannot send much faster than it reads.
+const REQUEST_PERMITS: u32 = 400;
+
+/// A request takes one permit, and one more for each time that it has this many bytes.
+const BYTES_PER_PERMIT: usize = 64 << 10;
+
+/// A request with an open question holds its permit. If such requests held all the permits, the
+/// server could not read the answers.
+const MAX_OPEN_QUESTIONS: usize = REQUEST_PERMITS as usize / 4;
 
 impl Mcp {
     /// Serves `caller` on the standard streams until the input ends, and then answers the calls
-    /// under way.
+    /// that are still in progress.
     ///
-    /// On Unix it takes the streams from the rest of the program for good: what a tool or a child
-    /// process prints goes to stderr, and what they read is empty.
+    /// Modifying tools run one at a time in the order of their requests, unless they are
+    /// `concurrent`. Read-only tools do not wait for them.
+    ///
+    /// On Unix, this permanently takes the streams from the rest of the program. What a tool or a
+    /// child process prints goes to stderr, and its stdin is empty.
     ///
     /// # Errors
     ///
-    /// If a stream fails. A client that has left is no failure.
+    /// Fails if a stream fails. A client that closes its end is not a failure.
     pub async fn serve_stdio(self, runtime: Runtime, caller: Caller) -> io::Result<()> {
         let (input, output) = lines::take_stdio()?;
         self.serve_streams(runtime, caller, input, output).await
     }
 
-    /// As [`serve_stdio`](Self::serve_stdio), on any pair of blocking streams.
+    /// Like [`serve_stdio`](Self::serve_stdio), on any pair of blocking streams.
     ///
     /// # Errors
     ///
-    /// If a stream fails. A client that has left is no failure.
+    /// Fails if a stream fails. A client that closes its end is not a failure.
     pub async fn serve_streams(
         self,
         runtime: Runtime,
@@ -51,28 +69,32 @@ impl Mcp {
     ) -> io::Result<()> {
         let endpoint = Endpoint::new(self, runtime, &Runner::new());
         endpoint.warn_of_unsupplied(&caller);
-        let (runner, (output, mut written)) = (endpoint.runner.clone(), lines::write(output));
+        let runner = endpoint.calls.runner.clone();
+        let (output, mut writer) = lines::spawn_writer(output);
+        let writes = CloseOnDrop(WriteQueue::default());
         let connection = Arc::new(Connection {
             endpoint,
             caller,
             output,
-            room: Semaphore::new(ROOM as usize).into(),
-            room_for_ours: Semaphore::new(16).into(),
+            writes: writes.0.clone(),
+            request_permits: Semaphore::new(REQUEST_PERMITS as usize).into(),
+            server_permits: Semaphore::new(16).into(),
             state: Mutex::default(),
         });
 
-        // On a worker, the tasks that it spawns need wake no other thread.
-        let mut reading = JoinSet::new();
-        reading.spawn(Arc::clone(&connection).read(input));
-        let mut failed = None;
-        let read = unless(async { failed = (&mut written).await.ok() }, reading.join_next()).await;
+        // The reader is a task, because a worker thread can spawn tasks without waking another.
+        let mut reader = JoinSet::new();
+        reader.spawn(Arc::clone(&connection).read(input));
+        let mut write_failure = None;
+        let writer_failed = async { write_failure = (&mut writer).await.ok() };
+        let read = run_until(writer_failed, reader.join_next()).await;
         let read = read.flatten().map(|joined| joined?);
-        drop(reading);
-        connection.end(failed.is_some());
+        drop(reader);
+        connection.close(write_failure.is_some());
         drop(connection);
-        let written = match failed {
-            Some(failed) => failed,
-            None => written.await.unwrap_or(Ok(())),
+        let written = match write_failure {
+            Some(failure) => failure,
+            None => writer.await.unwrap_or(Ok(())),
         };
         runner.drain().await;
         read.unwrap_or(Ok(())).and(written).or_else(|error| match error.kind() {
@@ -82,30 +104,42 @@ impl Mcp {
     }
 }
 
+/// Cancels the queued writes when the server's future is dropped, as it is on SIGTERM. The program
+/// then waits only for running calls, so a write that started later could be cut in half.
+struct CloseOnDrop(WriteQueue);
+
+impl Drop for CloseOnDrop {
+    fn drop(&mut self) {
+        self.0.close();
+    }
+}
+
 struct Connection {
     endpoint: Endpoint,
     caller: Caller,
     output: mpsc::Sender<lines::Outgoing>,
-    room: Arc<Semaphore>,
-    /// For progress and questions, which must not wait for the requests that they belong to.
-    room_for_ours: Arc<Semaphore>,
+    writes: WriteQueue,
+    request_permits: Arc<Semaphore>,
+    /// The permits for notifications and questions. They are separate, because those messages must
+    /// not wait for the requests that they belong to.
+    server_permits: Arc<Semaphore>,
     state: Mutex<State>,
 }
 
 #[derive(Default)]
 struct State {
-    /// The calls under way, by id.
-    calls: HashMap<String, Signal>,
-    /// Our questions, by id.
-    questions: HashMap<String, oneshot::Sender<String>>,
-    asked: u64,
-    has_ended: bool,
+    /// The signal that cancels each request in progress.
+    requests: HashMap<Id, Signal>,
+    /// Where to deliver the answer to each open question.
+    questions: HashMap<Id, oneshot::Sender<Box<RawValue>>>,
+    questions_asked: u64,
+    is_closed: bool,
 }
 
-/// What a message leaves to do.
-enum Work {
-    Send(String),
-    Answer(request::Request, Signal),
+/// What remains to be done for a message that needs a response.
+enum Pending {
+    Respond(Response),
+    Answer(Request, Signal),
 }
 
 impl Connection {
@@ -114,137 +148,146 @@ impl Connection {
     }
 
     async fn read(self: Arc<Self>, input: impl Read + Send + 'static) -> io::Result<()> {
-        let limit = self.endpoint.runtime.max_bytes();
-        let (mut input, mut client) = (lines::read(input, limit), Client::UNKNOWN);
-        while let Some(lines) = input.recv().await {
-            let Some(lines) = lines? else {
-                let fault = Fault::malformed(
-                    wire::INVALID_REQUEST,
-                    format!("the line is over the limit of {limit} bytes"),
-                );
-                self.start(Incoming::One(Message::Invalid(None, fault)), 0, &mut client).await;
+        let limit = self.endpoint.calls.runtime.max_bytes();
+        let (mut input, mut client) = (lines::spawn_reader(input, limit), Client::UNKNOWN);
+        while let Some(chunk) = input.recv().await {
+            let Chunk::Lines(lines) = chunk? else {
+                let message = format!("the line is over the limit of {limit} bytes");
+                let error = RpcError::malformed(jsonrpc::INVALID_REQUEST, message);
+                self.dispatch(Incoming::One(Message::Invalid(None, error)), 0, &mut client).await;
                 continue;
             };
             let mut rest = &lines[..];
             while !rest.is_empty() {
-                // Unlike `split`, this looks at many bytes at a time.
+                // `skip_until` examines many bytes at a time, which `split` does not.
                 let start = rest;
                 let line = &start[..io::BufRead::skip_until(&mut rest, b'\n')?];
                 if !line.trim_ascii().is_empty() {
-                    let incoming = request::read(line, Origin::Stream(client));
-                    self.start(incoming, line.len(), &mut client).await;
+                    let incoming = request::parse(line, Origin::Stream(client));
+                    self.dispatch(incoming, line.len(), &mut client).await;
                 }
             }
         }
         Ok(())
     }
 
-    async fn start(self: &Arc<Self>, incoming: Incoming, bytes: usize, client: &mut Client) {
-        let units = u32::try_from(1 + bytes / UNIT).unwrap_or(ROOM).min(ROOM / 4);
+    /// Accepts the messages of a line of `size` bytes, and spawns the task that responds to them.
+    async fn dispatch(self: &Arc<Self>, incoming: Incoming, size: usize, client: &mut Client) {
+        let permits = u32::try_from(1 + size / BYTES_PER_PERMIT).unwrap_or(u32::MAX);
+        let permits = acquire(&self.request_permits, permits.min(REQUEST_PERMITS / 4));
         match incoming {
             Incoming::One(message) => {
-                let Some(work) = self.accept(message, client) else { return };
-                let (room, this) = (take(&self.room, units).await, Arc::clone(self));
+                let Some(pending) = self.accept(message, client) else { return };
+                let (permits, this) = (permits.await, Arc::clone(self));
                 tokio::spawn(async move {
-                    if let Some(reply) = this.finish(work).await {
-                        drop(this.output.send((reply, room)));
+                    if let Some(response) = this.respond(pending).await {
+                        drop(this.output.send((response.json, permits)));
                     }
                 });
             }
             Incoming::Batch(messages) => {
-                let all: Vec<_> =
+                let batch: Vec<_> =
                     messages.into_iter().filter_map(|it| self.accept(it, client)).collect();
-                let (room, this) = (take(&self.room, units).await, Arc::clone(self));
+                let (permits, this) = (permits.await, Arc::clone(self));
                 tokio::spawn(async move {
-                    let mut replies = Vec::new();
-                    for work in all {
-                        replies.extend(this.finish(work).await);
+                    let mut responses = Vec::new();
+                    for pending in batch {
+                        responses.extend(this.respond(pending).await);
                     }
-                    if !replies.is_empty() {
-                        drop(this.output.send((format!("[{}]", replies.join(",")), room)));
+                    if let Some(line) = jsonrpc::batch(&responses) {
+                        drop(this.output.send((line, permits)));
                     }
                 });
             }
         }
     }
 
-    /// Does at once what the next line may depend on.
-    fn accept(&self, message: Message, client: &mut Client) -> Option<Work> {
+    /// Handles the part of a message that must take effect before the next message is read.
+    fn accept(&self, message: Message, client: &mut Client) -> Option<Pending> {
         match message {
-            Message::Request(request) => {
-                if let Method::Initialize = request.method {
-                    *client = request.client;
+            Message::Request(mut request) => {
+                match &mut request.method {
+                    Method::Initialize => *client = request.client,
+                    Method::CallTool(call) if self.endpoint.calls.is_ordered(&call.name) => {
+                        call.turn = Some(self.writes.join());
+                    }
+                    _ => {}
                 }
                 let signal = Signal::new();
-                self.state().calls.insert(request.id.clone(), signal.clone());
-                return Some(Work::Answer(request, signal));
+                self.state().requests.insert(request.id.clone(), signal.clone());
+                return Some(Pending::Answer(request, signal));
             }
-            Message::Invalid(id, fault) => return Some(Work::Send(fault.response(id.as_deref()))),
-            Message::Cancel(id) => self.state().calls.get(&id)?.cancel(),
-            Message::Answer(id, result) => drop(self.state().questions.remove(&id)?.send(result?)),
+            Message::Invalid(id, error) => {
+                return Some(Pending::Respond(Response::failure(id.as_ref(), &error)));
+            }
+            Message::Cancel(id) => self.state().requests.get(&id)?.cancel(),
+            Message::Response(id, result) => {
+                drop(self.state().questions.remove(&id)?.send(result?));
+            }
             Message::Ignored => {}
         }
         None
     }
 
-    /// The reply, unless the request is cancelled.
-    async fn finish(&self, work: Work) -> Option<String> {
-        let (request, signal) = match work {
-            Work::Send(reply) => return Some(reply),
-            Work::Answer(request, signal) => (request, signal),
+    /// Returns the response, or `None` if the request was cancelled.
+    async fn respond(&self, pending: Pending) -> Option<Response> {
+        let (request, signal) = match pending {
+            Pending::Respond(response) => return Some(response),
+            Pending::Answer(request, signal) => (request, signal),
         };
         let id = request.id.clone();
         let answer = pin!(self.endpoint.answer(request, &self.caller, self));
-        let reply = if signal.is_raised() { None } else { unless(signal.raised(), answer).await };
-        self.state().calls.remove(&id);
-        reply.filter(|_| !signal.is_raised()).map(|(_, reply)| reply)
+        let response =
+            if signal.is_raised() { None } else { run_until(signal.raised(), answer).await };
+        self.state().requests.remove(&id);
+        response.filter(|_| !signal.is_raised())
     }
 
-    /// No answer can come any more, and if the output has failed, none can go.
-    fn end(&self, has_failed: bool) {
+    /// Ends the open questions, since their answers can no longer be read. If the output has
+    /// failed, this also cancels the requests, since their responses can no longer be written.
+    fn close(&self, has_output_failed: bool) {
         let mut state = self.state();
-        state.has_ended = true;
+        state.is_closed = true;
         state.questions.clear();
-        state.calls.values().filter(|_| has_failed).for_each(Signal::cancel);
+        if has_output_failed {
+            state.requests.values().for_each(Signal::cancel);
+        }
     }
 
     async fn send(&self, line: String) {
-        drop(self.output.send((line, take(&self.room_for_ours, 1).await)));
+        drop(self.output.send((line, acquire(&self.server_permits, 1).await)));
     }
 }
 
-async fn take(room: &Arc<Semaphore>, units: u32) -> OwnedSemaphorePermit {
-    Arc::clone(room).acquire_many_owned(units).await.expect("it is never closed")
+async fn acquire(permits: &Arc<Semaphore>, count: u32) -> OwnedSemaphorePermit {
+    Arc::clone(permits).acquire_many_owned(count).await.expect("the semaphore is never closed")
 }
 
 impl Peer for Connection {
-    async fn progress(&self, params: Value) {
-        self.send(progress_notification(&params)).await;
+    async fn notify(&self, params: impl ServerParams + Send) {
+        self.send(params.to_notification()).await;
     }
 
-    async fn elicit(&self, params: Value) -> crate::Result<Value> {
+    async fn elicit(&self, params: Elicitation) -> crate::Result<Value> {
         let (sender, answer) = oneshot::channel();
         let id = {
             let mut state = self.state();
             state.questions.retain(|_, waiting| !waiting.is_closed());
-            if state.has_ended {
+            if state.is_closed {
                 return Ok(Value::Null);
             }
-            // With all the room taken by questions, their answers could not be read.
-            if state.questions.len() >= ROOM as usize / 4 {
-                return Err(crate::Error::unavailable(
+            if state.questions.len() >= MAX_OPEN_QUESTIONS {
+                return Err(Error::unavailable(
                     "too many questions await the user; try again when they are answered",
                 ));
             }
-            state.asked += 1;
-            let id = format!(r#""confirm-{}""#, state.asked);
+            state.questions_asked += 1;
+            let id =
+                Verbatim(Value::from(format!("confirm-{}", state.questions_asked)).to_string());
             state.questions.insert(id.clone(), sender);
             id
         };
-        self.send(format!(
-            r#"{{"jsonrpc":"2.0","id":{id},"method":"elicitation/create","params":{params}}}"#
-        ))
-        .await;
-        Ok(answer.await.ok().and_then(|answer| answer.parse().ok()).unwrap_or_default())
+        self.send(params.to_request(&id)).await;
+        Ok(answer.await.ok().and_then(|answer| answer.get().parse().ok()).unwrap_or_default())
     }
 }

@@ -1,19 +1,25 @@
+//! The protocol versions that the server speaks, what each one has, and what a client supports.
+
+use serde::Deserialize;
+use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
 
-/// The revisions of the protocol that we speak, the oldest first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+use super::incoming::Object;
+
+/// A protocol version. Later versions compare greater.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Version {
+    November2024,
     March2025,
     June2025,
     November2025,
-    /// The first with no handshake.
     July2026,
 }
 
 impl Version {
-    /// The newest first.
-    pub const ALL: [Self; 4] =
-        [Self::July2026, Self::November2025, Self::June2025, Self::March2025];
+    /// Every version, the newest first.
+    pub const ALL: [Self; 5] =
+        [Self::July2026, Self::November2025, Self::June2025, Self::March2025, Self::November2024];
 
     pub fn parse(text: &str) -> Option<Self> {
         Self::ALL.into_iter().find(|version| version.as_str() == text)
@@ -21,6 +27,7 @@ impl Version {
 
     pub fn as_str(self) -> &'static str {
         match self {
+            Self::November2024 => "2024-11-05",
             Self::March2025 => "2025-03-26",
             Self::June2025 => "2025-06-18",
             Self::November2025 => "2025-11-25",
@@ -28,39 +35,79 @@ impl Version {
         }
     }
 
+    /// Whether a client starts with `initialize`. Otherwise each request describes its client.
     pub fn has_handshake(self) -> bool {
         self < Self::July2026
+    }
+
+    pub fn has_batches(self) -> bool {
+        self == Self::March2025
+    }
+
+    pub fn has_annotations(self) -> bool {
+        self >= Self::March2025
+    }
+
+    pub fn has_audio(self) -> bool {
+        self >= Self::March2025
+    }
+
+    pub fn has_progress_messages(self) -> bool {
+        self >= Self::March2025
     }
 
     pub fn has_structured_content(self) -> bool {
         self >= Self::June2025
     }
+
+    pub fn has_tool_title_and_meta(self) -> bool {
+        self >= Self::June2025
+    }
+
+    pub fn has_elicitation(self) -> bool {
+        self >= Self::June2025
+    }
+
+    pub fn has_elicitation_modes(self) -> bool {
+        self >= Self::November2025
+    }
+
+    pub fn has_icons(self) -> bool {
+        self >= Self::November2025
+    }
 }
 
-/// What is known of a request's sender.
+/// What the server knows about the client that sent a request.
 #[derive(Clone, Copy)]
 pub(super) struct Client {
     pub version: Version,
-    /// Whether it can put a question to its user.
-    pub can_ask: bool,
+    /// Whether the client can show a form to its user.
+    pub can_elicit: bool,
 }
 
 impl Client {
-    /// One that has said nothing of itself.
-    pub const UNKNOWN: Self = Self { version: Version::March2025, can_ask: false };
+    /// A client that has not described itself. The specification says to assume this version.
+    pub const UNKNOWN: Self = Self { version: Version::March2025, can_elicit: false };
 
     pub fn new(version: Version, capabilities: Option<&RawValue>) -> Self {
-        #[derive(serde::Deserialize)]
+        #[derive(Deserialize)]
         struct Capabilities {
-            elicitation: serde_json::Map<String, serde_json::Value>,
+            elicitation: Object<Modes>,
         }
 
-        let declared = capabilities.map(RawValue::get).filter(|all| all.contains("elicitation"));
-        let modes = declared.and_then(|all| serde_json::from_str::<Capabilities>(all).ok());
-        // Forms are the mode of a client that names none.
-        let has_forms = modes.is_some_and(|it| {
-            it.elicitation.contains_key("form") || !it.elicitation.contains_key("url")
+        #[derive(Default, Deserialize)]
+        struct Modes {
+            form: Option<IgnoredAny>,
+            url: Option<IgnoredAny>,
+        }
+
+        // Without a handshake this runs for every request, so it parses only when it has to.
+        let json = capabilities.map(RawValue::get).filter(|json| json.contains("elicitation"));
+        let declared = json.and_then(|json| serde_json::from_str::<Capabilities>(json).ok());
+        // A client that names no mode supports forms.
+        let has_forms = declared.is_some_and(|Capabilities { elicitation: Object(modes) }| {
+            modes.form.is_some() || modes.url.is_none()
         });
-        Self { version, can_ask: has_forms && version >= Version::June2025 }
+        Self { version, can_elicit: has_forms && version.has_elicitation() }
     }
 }

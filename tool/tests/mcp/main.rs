@@ -1,0 +1,9 @@
+//! What an MCP client on a pair of streams receives, and the `Runner` behind the server.
+
+mod client;
+mod confirmation;
+mod fixture;
+mod ordering;
+mod protocol;
+mod results;
+mod runner;
