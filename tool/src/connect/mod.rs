@@ -21,8 +21,6 @@ mod future;
 pub mod http;
 #[cfg(any(feature = "cli", feature = "http"))]
 mod interrupt;
-#[cfg(feature = "orchestration")]
-mod listings;
 #[cfg(feature = "mcp")]
 pub mod mcp;
 #[cfg(feature = "orchestration")]
