@@ -1,27 +1,50 @@
-//! The options that narrow a value, and the proofs that they fit its type.
+//! Constraints: the options that narrow the values of a type, such as `min` and `pattern`.
+//!
+//! To add one, add a row to [`KINDS`]. Parsing, validation and expansion all follow that table.
 
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::spanned::Spanned;
-use syn::{Expr, Lit, UnOp};
+use syn::{Expr, Lit, Result, UnOp};
 
 use crate::errors::Errors;
-use crate::options::{self, Example, Form, Opt};
+use crate::options::{
+    Declaration, Form, FromOption, OptionList, RawOption, as_literal, as_string, ungroup,
+};
+use crate::rules::Bound;
+use crate::values::Text;
 use crate::{pattern, types};
 
-pub const OPTIONS: &[Example] = &[
-    "min = 1",
-    "max = 10",
-    "min_length = 1",
-    "max_length = 80",
-    "min_items = 1",
-    "max_items = 5",
-    r#"pattern = "^[a-z]+$""#,
-    r#"format = "email""#,
-    "each(max_length = 80)",
+/// One kind of constraint.
+struct Kind {
+    declaration: Declaration,
+    parse: ParseArgument,
+    /// The trait in `tool::__private` that the constrained type must implement.
+    marker: &'static str,
+    /// The variant of `tool::__private::Opt` that the constraint expands to.
+    variant: &'static str,
+}
+
+type ParseArgument = fn(&RawOption, &mut Errors) -> Result<Argument>;
+
+const KINDS: &[Kind] = &[
+    kind("min", " = 1", number, "Numeric", "Min"),
+    kind("max", " = 10", number, "Numeric", "Max"),
+    kind("min_length", " = 1", count, "Textual", "MinLength"),
+    kind("max_length", " = 80", count, "Textual", "MaxLength"),
+    kind("min_items", " = 1", count, "Listed", "MinItems"),
+    kind("max_items", " = 5", count, "Listed", "MaxItems"),
+    kind("pattern", r#" = "^[a-z]+$""#, regex, "Textual", "Pattern"),
+    kind("format", r#" = "email""#, format, "Textual", "Format"),
+    kind("each", "(max_length = 80)", each, "Listed", "Each"),
 ];
 
-const FORMATS: [(&str, &str); 6] = [
+/// Pairs of a lower bound and the upper bound that it must not exceed.
+const RANGES: &[(&str, &str)] =
+    &[("min", "max"), ("min_length", "max_length"), ("min_items", "max_items")];
+
+/// Each format, with its variant of `tool::definition::Format`.
+const FORMATS: &[(&str, &str)] = &[
     ("date", "Date"),
     ("date-time", "DateTime"),
     ("email", "Email"),
@@ -30,151 +53,178 @@ const FORMATS: [(&str, &str); 6] = [
     ("text", "Text"),
 ];
 
-/// Expressions of the type `Opt` for those of `options` that apply only to some types. `base` is
-/// the type that the value travels as.
-pub fn specs(
-    tool: &TokenStream,
-    base: &TokenStream,
-    options: &[Opt],
-    errors: &mut Errors,
-) -> Vec<TokenStream> {
-    let mut specs = Vec::new();
-    let mut asked = Vec::<(&str, Span)>::new();
-    for option in options {
-        let (marker, variant) = match option.name.as_str() {
-            "min" => ("Numeric", "Min"),
-            "max" => ("Numeric", "Max"),
-            "min_length" => ("Textual", "MinLength"),
-            "max_length" => ("Textual", "MaxLength"),
-            "pattern" => ("Textual", "Pattern"),
-            "format" => ("Textual", "Format"),
-            "min_items" => ("Listed", "MinItems"),
-            "max_items" => ("Listed", "MaxItems"),
-            "each" => ("Listed", "Each"),
-            "access" => ("Entities", "Access"),
-            "raw_ids" => ("Entities", "RawIds"),
-            "skip_access_check" => ("Entities", "SkipAccessCheck"),
-            _ => continue,
-        };
-        // `min` and `max` on a text are one mistake, shown at the first of them.
-        let first = asked.iter().find(|(known, _)| *known == marker).map(|(_, span)| *span);
-        let base = types::placed(tool, base, first.unwrap_or(option.key.span()));
-        let Some(argument) = argument(tool, &base, option, errors) else { continue };
-        if first.is_none() {
-            asked.push((marker, option.key.span()));
-            let marker = format_ident!("{marker}");
-            specs.push(
-                quote!(#tool::__private::Opt::Fits(<#base as #tool::__private::#marker>::FITS)),
-            );
-        }
-        let variant = format_ident!("{variant}");
-        specs.push(quote!(#tool::__private::Opt::#variant #argument));
-    }
-    for suffix in ["", "_length", "_items"] {
-        check_order(options, suffix, errors);
-    }
-    specs
+const fn kind(
+    name: &'static str,
+    example: &'static str,
+    parse: ParseArgument,
+    marker: &'static str,
+    variant: &'static str,
+) -> Kind {
+    Kind { declaration: Declaration::new(name, example), parse, marker, variant }
 }
 
-/// What follows the name of the option's variant.
-fn argument(
-    tool: &TokenStream,
-    base: &TokenStream,
-    option: &Opt,
-    errors: &mut Errors,
-) -> Option<TokenStream> {
-    let value = match option.name.as_str() {
-        "raw_ids" | "skip_access_check" => return option.flag(errors).then(TokenStream::new),
-        "access" => {
-            let operation = option.operation(errors)?;
-            quote!(#tool::Operation::#operation)
-        }
-        "min" | "max" => {
-            bound(tool, option.constant(|it| matches!(it, Lit::Int(_) | Lit::Float(_)), errors)?)
-        }
-        "pattern" => {
-            let pattern = option.text(errors)?;
-            if let Some(Err(why)) = options::string(pattern).map(|it| pattern::check(&it.value())) {
-                errors.at(pattern, why);
+/// The constraints on one value, in the order in which they were written.
+pub struct Constraints(Vec<Constraint>);
+
+struct Constraint {
+    kind: &'static Kind,
+    /// The span of the option's name.
+    span: Span,
+    argument: Argument,
+}
+
+enum Argument {
+    Number(Expr),
+    Count(Expr),
+    Pattern(Text),
+    Format(&'static str),
+    Each(Constraints),
+}
+
+fn number(option: &RawOption, _: &mut Errors) -> Result<Argument> {
+    let number = option.constant(|literal| matches!(literal, Lit::Int(_) | Lit::Float(_)))?;
+    Ok(Argument::Number(number.clone()))
+}
+
+fn count(option: &RawOption, _: &mut Errors) -> Result<Argument> {
+    let count = option.constant(|literal| matches!(literal, Lit::Int(_)))?;
+    if literal_bound(count).is_some_and(|count| Bound::Integer(0).exceeds(count)) {
+        return Err(option.malformed());
+    }
+    Ok(Argument::Count(count.clone()))
+}
+
+fn regex(option: &RawOption, _: &mut Errors) -> Result<Argument> {
+    Text::from_option(option).map(Argument::Pattern)
+}
+
+fn format(option: &RawOption, _: &mut Errors) -> Result<Argument> {
+    option.one_of(FORMATS).map(Argument::Format)
+}
+
+fn each(option: &RawOption, errors: &mut Errors) -> Result<Argument> {
+    let Form::List(tokens) = &option.form else { return Err(option.malformed()) };
+    let list = OptionList::parse(tokens.clone(), &Constraints::declared(), &|_| None, errors);
+    Ok(Argument::Each(Constraints::parse(&list, errors)))
+}
+
+impl Constraints {
+    pub fn declared() -> Vec<Declaration> {
+        KINDS.iter().map(|kind| kind.declaration).collect()
+    }
+
+    /// Parses the options in `list` that are constraints, and ignores the others.
+    pub fn parse(list: &OptionList, errors: &mut Errors) -> Self {
+        let constraints = list.options.iter().filter_map(|option| {
+            let kind = KINDS.iter().find(|kind| kind.declaration.name == option.name)?;
+            let argument = (kind.parse)(option, errors);
+            Some(Constraint { kind, span: option.key.span(), argument: errors.ok(argument)? })
+        });
+        Self(constraints.collect())
+    }
+
+    /// Checks literal patterns and bounds. `Builder::build` checks those that are constants.
+    pub fn validate(&self, errors: &mut Errors) {
+        for constraint in &self.0 {
+            match &constraint.argument {
+                Argument::Pattern(text) => {
+                    if let Some(Err(why)) = as_string(&text.0).map(|it| pattern::check(&it.value()))
+                    {
+                        errors.at(text, why);
+                    }
+                }
+                Argument::Each(items) => items.validate(errors),
+                _ => {}
             }
-            pattern.to_token_stream()
         }
-        "format" => {
-            let format = format_ident!("{}", option.one_of(&FORMATS, errors)?);
-            quote!(#tool::definition::Format::#format)
-        }
-        "each" => {
-            let Form::List(tokens) = &option.form else { return option.malformed(errors) };
-            let options = options::parse(tokens.clone(), OPTIONS, &|_| None, errors);
-            let item = types::over(base, &quote!(#base as #tool::__private::Listed), "Item");
-            let specs = specs(tool, &item, &options, errors);
-            quote!(&[#(#specs),*])
-        }
-        _ => {
-            let count = option.constant(|it| matches!(it, Lit::Int(_)), errors)?;
-            if float(count).is_some_and(|count| count < 0.0) {
-                return option.malformed(errors);
+        for (lower, upper) in RANGES {
+            if let Some(((written, min), (_, max))) = self.bound(lower).zip(self.bound(upper))
+                && min.exceeds(max)
+            {
+                let limit = match max {
+                    Bound::Integer(integer) => integer.to_string(),
+                    Bound::Float(float) => float.to_string(),
+                };
+                errors.at(written, format!("`{lower}` is above `{upper}`, so no value fits; lower it to {limit} or less"));
             }
-            match options::literal(count) {
+        }
+    }
+
+    /// The expression and value of the bound called `name`, if it is given as a literal.
+    fn bound(&self, name: &str) -> Option<(&Expr, Bound)> {
+        match &self.0.iter().find(|it| it.kind.declaration.name == name)?.argument {
+            Argument::Number(expr) | Argument::Count(expr) => Some((expr, literal_bound(expr)?)),
+            _ => None,
+        }
+    }
+
+    /// Expands to expressions of type `Opt`. `base` is the type that the value has on the wire.
+    pub fn expand(&self, tool: &TokenStream, base: &TokenStream) -> Vec<TokenStream> {
+        let mut options = Vec::new();
+        for constraint in &self.0 {
+            let Kind { marker, variant, .. } = constraint.kind;
+            // `min` and `max` on a string are one mistake, so each marker trait is asserted once, at
+            // the first constraint that needs it.
+            let first = self.0.iter().find(|it| it.kind.marker == *marker).unwrap_or(constraint);
+            let base = types::respan(tool, base, first.span);
+            if std::ptr::eq(first, constraint) {
+                options.push(types::assert_marker(tool, &base, marker));
+            }
+            let (variant, argument) =
+                (format_ident!("{variant}"), constraint.argument.expand(tool, &base));
+            options.push(quote!(#tool::__private::Opt::#variant(#argument)));
+        }
+        options
+    }
+}
+
+impl Argument {
+    fn expand(&self, tool: &TokenStream, base: &TokenStream) -> TokenStream {
+        match self {
+            Self::Number(number) => match literal_bound(number) {
+                Some(Bound::Integer(it)) => quote!(#tool::definition::Number::Integer(#it)),
+                Some(Bound::Float(it)) => quote!(#tool::definition::Number::Float(#it)),
+                // A constant can have any numeric type, so it is cast both ways. This span puts
+                // errors at the constant, while lints still treat the casts as generated code.
+                None => {
+                    let span = Span::call_site().located_at(number.span());
+                    let casts = quote_spanned!(span=> (#number) as ::core::primitive::i128, (#number) as ::core::primitive::f64);
+                    quote!(#tool::__private::number(#casts))
+                }
+            },
+            Self::Count(count) => match as_literal(count) {
                 Some(literal) => literal.to_token_stream(),
-                // Keeps our own types out of the error about a constant of another type.
+                // The binding keeps `Opt` out of the error for a constant of the wrong type.
                 None => quote!({ let __count: ::core::primitive::usize = #count; __count }),
+            },
+            Self::Pattern(pattern) => pattern.to_token_stream(),
+            Self::Format(variant) => {
+                let variant = format_ident!("{variant}");
+                quote!(#tool::definition::Format::#variant)
+            }
+            Self::Each(items) => {
+                let item = types::path_at(base, &quote!(#base as #tool::__private::Listed), "Item");
+                let options = items.expand(tool, &item);
+                quote!(&[#(#options),*])
             }
         }
-    };
-    Some(quote!((#value)))
-}
-
-fn check_order(options: &[Opt], suffix: &str, errors: &mut Errors) -> Option<()> {
-    let find = |name: &str| {
-        let option = options.iter().find(|option| option.name == format!("{name}{suffix}"))?;
-        if let Form::Value(value) = &option.form { Some(value) } else { None }
-    };
-    let (min, max) = (find("min")?, find("max")?);
-    let (is_above, limit) = match integer(min).zip(integer(max)) {
-        Some((min, max)) => (min > max, max.to_string()),
-        None => (float(min)? > float(max)?, float(max)?.to_string()),
-    };
-    is_above.then(|| {
-        errors.at(min, format!("`min{suffix}` is above `max{suffix}`, so no value fits; lower it to {limit} or less"));
-    })
-}
-
-/// An expression of the type `Number`. A constant can be of any numeric type.
-fn bound(tool: &TokenStream, expr: &Expr) -> TokenStream {
-    if let Some(integer) = integer(expr) {
-        quote!(#tool::definition::Number::Integer(#integer))
-    } else if let Some(float) = float(expr).filter(|float| float.is_finite()) {
-        quote!(#tool::definition::Number::Float(#float))
-    } else {
-        // Errors show at the constant, while lints still know that the casts are ours.
-        let span = Span::call_site().located_at(expr.span());
-        let casts = quote_spanned!(span=> (#expr) as ::core::primitive::i128, (#expr) as ::core::primitive::f64);
-        quote!(#tool::__private::number(#casts))
     }
 }
 
-/// A literal number's sign and digits.
-fn signed(expr: &Expr) -> Option<(i8, &Lit)> {
-    match options::ungroup(expr) {
-        Expr::Unary(unary) if matches!(unary.op, UnOp::Neg(_)) => {
-            Some((-1, options::literal(&unary.expr)?))
-        }
-        other => Some((1, options::literal(other)?)),
-    }
-}
-
-fn integer(expr: &Expr) -> Option<i128> {
-    let (sign, Lit::Int(integer)) = signed(expr)? else { return None };
-    Some(i128::from(sign) * integer.base10_parse::<i128>().ok()?)
-}
-
-fn float(expr: &Expr) -> Option<f64> {
-    let (sign, literal) = signed(expr)?;
-    let magnitude: f64 = match literal {
-        Lit::Int(integer) => integer.base10_parse().ok()?,
-        Lit::Float(float) => float.base10_parse().ok()?,
+/// The value of `expr`, if it is a finite number literal with an optional minus sign.
+fn literal_bound(expr: &Expr) -> Option<Bound> {
+    let (sign, literal): (i8, _) = match ungroup(expr) {
+        Expr::Unary(unary) if matches!(unary.op, UnOp::Neg(_)) => (-1, as_literal(&unary.expr)?),
+        other => (1, as_literal(other)?),
+    };
+    let digits = match literal {
+        Lit::Int(integer) => integer.base10_digits(),
+        Lit::Float(float) => float.base10_digits(),
         _ => return None,
     };
-    Some(f64::from(sign) * magnitude)
+    if let Ok(integer) = digits.parse::<i128>() {
+        return Some(Bound::Integer(i128::from(sign) * integer));
+    }
+    let float = digits.parse::<f64>().ok().filter(|float| float.is_finite())?;
+    Some(Bound::Float(f64::from(sign) * float))
 }

@@ -1,32 +1,37 @@
-//! Doc comments. The runtime cuts them into sections; here they are only checked for being there.
+//! Doc comments, which become descriptions.
+//!
+//! The macros emit a doc comment whole, and the runtime splits it into sections. The macros only
+//! check that the required sections are present.
 
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 use syn::{Attribute, Expr, Meta};
 
-use crate::options::string;
+use crate::options::as_string;
+use crate::rules;
 
-pub struct Docs {
-    parts: Vec<Expr>,
-    /// `None` if a part such as `include_str!(..)` cannot be read yet; `build` checks those.
+/// The doc comment of a function, a parameter, a field or a variant. It expands to a `&str`.
+pub struct Docs<'a> {
+    /// The value of each `#[doc = ..]` attribute.
+    parts: Vec<&'a Expr>,
+    /// The whole text, or `None` if a part is a macro call such as `include_str!(..)`. In that case
+    /// `Builder::build` checks the sections instead.
     text: Option<String>,
 }
 
-pub fn is_doc(attr: &Attribute) -> bool {
-    attr.path().is_ident("doc") && matches!(attr.meta, Meta::NameValue(_))
+/// Returns the value of a `#[doc = ..]` attribute, or `None` for any other attribute.
+pub fn doc_value(attr: &Attribute) -> Option<&Expr> {
+    match &attr.meta {
+        Meta::NameValue(meta) if meta.path.is_ident("doc") => Some(&meta.value),
+        _ => None,
+    }
 }
 
-fn heading(line: &str) -> Option<&str> {
-    line.strip_prefix('#')?.trim_start_matches('#').strip_prefix(' ').map(str::trim)
-}
-
-impl Docs {
-    pub fn of(attrs: &[Attribute]) -> Self {
-        let docs = attrs.iter().filter(|attr| is_doc(attr));
-        let parts: Vec<_> = docs
-            .filter_map(|attr| Some(attr.meta.require_name_value().ok()?.value.clone()))
-            .collect();
-        let lines: Option<Vec<_>> = parts.iter().map(|part| Some(string(part)?.value())).collect();
+impl<'a> Docs<'a> {
+    pub fn parse(attrs: &'a [Attribute]) -> Self {
+        let parts: Vec<_> = attrs.iter().filter_map(doc_value).collect();
+        let lines: Option<Vec<_>> =
+            parts.iter().map(|part| Some(as_string(part)?.value())).collect();
         Self { parts, text: lines.map(|lines| lines.join("\n")) }
     }
 
@@ -34,31 +39,23 @@ impl Docs {
         self.parts.is_empty()
     }
 
-    pub fn lack_description(&self) -> bool {
-        self.lack(|_| true)
+    pub fn lacks_description(&self) -> bool {
+        self.text.as_ref().is_some_and(|text| !rules::has_description(text))
     }
 
-    pub fn lack_returns(&self) -> bool {
-        let is_returns = |title: &str| title.eq_ignore_ascii_case("returns");
-        self.lack(|lines| lines.filter_map(heading).any(is_returns))
-    }
-
-    /// Whether no text follows the place that `seek` skips to.
-    fn lack(&self, seek: impl FnOnce(&mut dyn Iterator<Item = &str>) -> bool) -> bool {
-        self.text.as_ref().is_some_and(|text| {
-            let mut lines = text.lines().map(str::trim).filter(|line| !line.is_empty());
-            !seek(&mut lines) || lines.next().is_none_or(|line| heading(line).is_some())
-        })
+    pub fn lacks_returns_section(&self) -> bool {
+        self.text.as_ref().is_some_and(|text| !rules::has_returns_section(text))
     }
 }
 
-impl ToTokens for Docs {
+impl ToTokens for Docs<'_> {
     fn to_tokens(&self, tokens: &mut TokenStream) {
         if let Some(text) = &self.text {
             return text.to_tokens(tokens);
         }
-        // A file's lines lack the space that follows `///`, so the others lose it too.
-        let parts = self.parts.iter().map(|part| match string(part).map(syn::LitStr::value) {
+        // Lines from an included file do not start with the space that follows `///`. Removing that
+        // space from the other lines gives them all the same margin.
+        let parts = self.parts.iter().map(|part| match as_string(part).map(syn::LitStr::value) {
             Some(line) => line.strip_prefix(' ').unwrap_or(&line).to_token_stream(),
             None => part.to_token_stream(),
         });

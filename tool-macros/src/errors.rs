@@ -1,20 +1,27 @@
+//! Collects compile errors, so that one build reports every independent mistake.
+
 use std::fmt::Display;
 
 use proc_macro2::TokenStream;
 use quote::ToTokens;
 
-/// Every mistake found so far.
+/// The errors found so far. They expand to `compile_error!` calls.
 #[derive(Default)]
 pub struct Errors(Vec<syn::Error>);
 
 impl Errors {
-    /// Notes a mistake on the tokens to change.
+    /// Reports an error on `tokens`, which should be the tokens that the user has to change.
     pub fn at(&mut self, tokens: impl ToTokens, message: impl Display) {
-        self.0.push(syn::Error::new_spanned(tokens, message));
+        self.push(syn::Error::new_spanned(tokens, message));
     }
 
     pub fn push(&mut self, error: syn::Error) {
         self.0.push(error);
+    }
+
+    /// Returns the value of `result`, or reports its error.
+    pub fn ok<T>(&mut self, result: syn::Result<T>) -> Option<T> {
+        result.map_err(|error| self.push(error)).ok()
     }
 
     pub fn count(&self) -> usize {

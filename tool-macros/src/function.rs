@@ -1,4 +1,7 @@
-//! What `#[tool]` and `#[subscriber]` share: a function whose body is passed through untouched.
+//! The function under an attribute macro, and the code that registers and calls it.
+//!
+//! Only the signature is parsed. The body passes through untouched, which is faster and keeps an
+//! IDE working while the body has a syntax error.
 
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
@@ -22,13 +25,25 @@ impl Parse for Function {
     }
 }
 
-/// Emits the function whatever went wrong, so that its callers get no errors of their own.
-/// `expand` takes our attributes off it and gives its registration.
+/// How much can be generated for a function, given the errors in its signature.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Expansion {
+    /// The function is in an `impl` block, where no other item can be put beside it.
+    Nothing,
+    /// The function cannot be called through a plain pointer, but its types can still be checked.
+    WithoutCall,
+    Full,
+}
+
+/// Runs the attribute macro called `name`. `expand` removes our helper attributes from the function
+/// and returns its registration.
+///
+/// The function is emitted even after an error, so that its callers get no errors of their own.
 pub fn attribute(
     name: &str,
     options: TokenStream,
     item: TokenStream,
-    expand: fn(TokenStream, &mut Function, &mut Errors) -> TokenStream,
+    expand: fn(TokenStream, &mut Function, &mut Errors) -> Option<TokenStream>,
 ) -> TokenStream {
     let mut errors = Errors::default();
     let Ok(mut function) = syn::parse2::<Function>(item.clone()) else {
@@ -37,12 +52,13 @@ pub fn attribute(
     };
     let registration = expand(options, &mut function, &mut errors);
     let Function { attrs, vis, sig, body } = function;
-    let deprecated = attrs.iter().any(|attr| attr.path().is_ident("deprecated"));
-    let allow = (deprecated && !registration.is_empty()).then(|| quote!(#[allow(deprecated)]));
+    let is_deprecated = attrs.iter().any(|attr| attr.path().is_ident("deprecated"));
+    let allow = (is_deprecated && registration.is_some()).then(|| quote!(#[allow(deprecated)]));
     quote!(#(#attrs)* #vis #sig #body #allow #registration #errors)
 }
 
 impl Function {
+    /// The parameters, without `self`.
     pub fn parameters(&self) -> impl Iterator<Item = &PatType> {
         self.sig.inputs.iter().filter_map(|input| match input {
             FnArg::Typed(parameter) => Some(parameter),
@@ -54,59 +70,60 @@ impl Function {
         if let ReturnType::Type(_, ty) = &self.sig.output { Some(ty) } else { None }
     }
 
-    /// `ty` as it can be written outside the function, unless it is generic.
-    pub fn outside(&self, ty: &Type) -> Option<TokenStream> {
+    /// Checks that the runtime can call the function. `noun` is what errors call it, such as "tool".
+    pub fn validate(&self, noun: &str, errors: &mut Errors) -> Expansion {
+        let sig = &self.sig;
+        let types = self.parameters().map(|parameter| &*parameter.ty).chain(self.return_type());
+        let types: Vec<_> = types.map(ToTokens::to_token_stream).collect();
+        let mentioning = |name| types.iter().filter(move |ty| types::mentions((*ty).clone(), name));
+
+        // `self` and `Self` are the only signs of an `impl` block that a signature gives.
+        let at_start = errors.count();
+        if let Some(receiver) = sig.receiver() {
+            errors.at(receiver, format!("a {noun} cannot take `self`; make it a free function, and pass the value as state"));
+        } else if mentioning("Self").next().is_some() {
+            errors
+                .at(&sig.ident, format!("a {noun} is a free function; move it out of the `impl`"));
+        }
+        let is_in_impl = errors.count() > at_start;
+
+        if let Safety::Unsafe(keyword) = &sig.safety {
+            errors.at(keyword, format!("a {noun} cannot be `unsafe`, since no caller could uphold its contract; remove `unsafe`"));
+        }
+        if sig.generics.lifetimes().count() < sig.generics.params.len() {
+            errors.at(
+                &sig.generics,
+                format!(
+                    "a {noun} has one definition, so it cannot be generic; write concrete types"
+                ),
+            );
+        }
+        for ty in mentioning("impl") {
+            errors.at(ty, format!("a {noun} has one definition, so it cannot use `impl Trait`; write a concrete type"));
+        }
+
+        if is_in_impl {
+            Expansion::Nothing
+        } else if errors.count() > at_start {
+            Expansion::WithoutCall
+        } else {
+            Expansion::Full
+        }
+    }
+
+    /// Expands `ty` for use outside the function. Returns `None` if the type is generic.
+    pub fn concrete_type(&self, ty: &Type) -> Option<TokenStream> {
         let (ty, generics) = (ty.to_token_stream(), &self.sig.generics);
         let names = generics.type_params().map(|it| &it.ident);
         let mut names = names.chain(generics.const_params().map(|it| &it.ident));
         if types::mentions(ty.clone(), "impl") || names.any(|it| types::mentions(ty.clone(), it)) {
             return None;
         }
-        Some(if generics.params.is_empty() { ty } else { types::elide(ty) })
+        Some(if generics.params.is_empty() { ty } else { types::elide_lifetimes(ty) })
     }
 
-    /// Whether it stands outside any `impl`, as far as its signature tells. Only then can anything
-    /// be generated beside it.
-    pub fn is_free(&self, role: &str, errors: &mut Errors) -> bool {
-        if let Some(receiver) = self.sig.receiver() {
-            errors.at(receiver, format!("a {role} cannot take `self`; make it a free function, and pass the value as state"));
-        } else if self.types().any(|ty| types::mentions(ty.to_token_stream(), "Self")) {
-            errors.at(
-                &self.sig.ident,
-                format!("a {role} is a free function; move it out of the `impl`"),
-            );
-        } else {
-            return true;
-        }
-        false
-    }
-
-    /// Whether the runtime can call the function through a plain pointer.
-    pub fn is_callable(&self, role: &str, errors: &mut Errors) -> bool {
-        let (sig, before) = (&self.sig, errors.count());
-        if let Safety::Unsafe(keyword) = &sig.safety {
-            errors.at(keyword, format!("a {role} cannot be `unsafe`, since no caller could uphold its contract; remove this"));
-        }
-        if sig.generics.lifetimes().count() < sig.generics.params.len() {
-            errors.at(
-                &sig.generics,
-                format!(
-                    "a {role} has one definition, so it cannot be generic; write concrete types"
-                ),
-            );
-        }
-        for ty in self.types().filter(|ty| types::mentions(ty.to_token_stream(), "impl")) {
-            errors.at(ty, format!("a {role} has one definition, so it cannot use `impl Trait`; write a concrete type"));
-        }
-        errors.count() == before
-    }
-
-    fn types(&self) -> impl Iterator<Item = &Type> {
-        self.parameters().map(|parameter| &*parameter.ty).chain(self.return_type())
-    }
-
-    /// The `Step` of calling the function with `arguments` and passing its result to `finish`.
-    pub fn step(
+    /// Expands to a `Step` that calls the function and passes its result to `finish`.
+    pub fn call(
         &self,
         tool: &TokenStream,
         arguments: &TokenStream,
@@ -123,10 +140,10 @@ impl Function {
     }
 }
 
-/// Puts a spec into one of the runtime's slices.
+/// Expands to an entry of the runtime's distributed slice `slice`: a struct `spec` with `fields`.
 pub fn register(tool: &TokenStream, slice: &str, spec: &str, fields: &TokenStream) -> TokenStream {
     let (slice, spec) = (quote::format_ident!("{slice}"), quote::format_ident!("{spec}"));
-    // The spec stands apart so that linkme's macros need not parse it.
+    // The value is a separate constant, so that linkme's macros do not spend time parsing it.
     quote! {
         const _: () = {
             const __SPEC: #tool::__private::#spec = #tool::__private::#spec {
@@ -141,6 +158,7 @@ pub fn register(tool: &TokenStream, slice: &str, spec: &str, fields: &TokenStrea
     }
 }
 
+/// Expands to `Some(value)` or `None`.
 pub fn optional(value: Option<impl ToTokens>) -> TokenStream {
     match value {
         Some(value) => quote!(::core::option::Option::Some(#value)),

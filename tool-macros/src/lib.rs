@@ -1,7 +1,15 @@
 //! The macros of `tool-api`, which re-exports and documents them.
 //!
-//! Each parses its item into a small model, noting every mistake on the way, and then expands
-//! whatever is sound, so that the compiler's own checks show in the same build.
+//! Every macro works in three steps:
+//!
+//! 1. **Parse** the item and its options into typed structs. An option that cannot be parsed is
+//!    reported and left out.
+//! 2. **Validate** those structs, reporting every error instead of stopping at the first.
+//! 3. **Expand** them, which cannot fail. The valid parts are expanded even after an error, so that
+//!    the compiler's own errors appear in the same build and users of the item get none.
+//!
+//! The entry points are `tool`, `subscriber` and `derive`. `handler` is the model of a function
+//! with inputs and an output, and `field` is the model of the options on one value.
 
 mod constant;
 mod constraints;
@@ -10,14 +18,17 @@ mod docs;
 mod errors;
 mod field;
 mod function;
+mod handler;
 mod names;
 mod options;
 mod pattern;
 mod refine;
+mod rules;
 mod serde;
 mod subscriber;
 mod tool;
 mod types;
+mod values;
 
 use proc_macro::TokenStream;
 

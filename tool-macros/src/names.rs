@@ -1,21 +1,15 @@
-//! Names on the wire.
+//! The names that tools, fields and variants have on the wire, and the case conversions behind them.
 
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::ToTokens;
-use syn::LitStr;
 use syn::ext::IdentExt;
+use syn::{LitStr, Result};
 
 use crate::errors::Errors;
+use crate::options::{FromOption, RawOption};
+use crate::rules::{self, NAME_RULE};
 
-pub const RULE: &str = "up to 64 ASCII letters, digits and underscores, not starting with a digit";
-
-pub fn is_wire_name(name: &str) -> bool {
-    name.len() <= 64
-        && name.starts_with(|first: char| !first.is_ascii_digit())
-        && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
-}
-
-/// A name, and the tokens that gave it.
+/// A wire name, with the span of the tokens that it came from. It expands to a string literal.
 #[derive(Clone)]
 pub struct Name {
     pub text: String,
@@ -34,6 +28,12 @@ impl From<&LitStr> for Name {
     }
 }
 
+impl FromOption for Name {
+    fn from_option(option: &RawOption) -> Result<Self> {
+        option.string().map(Self::from)
+    }
+}
+
 impl ToTokens for Name {
     fn to_tokens(&self, tokens: &mut TokenStream) {
         LitStr::new(&self.text, self.span).to_tokens(tokens);
@@ -41,32 +41,41 @@ impl ToTokens for Name {
 }
 
 impl Name {
-    pub fn check(&self, errors: &mut Errors) {
-        if !is_wire_name(&self.text) {
+    /// Converts the text and keeps the span.
+    pub fn map(self, convert: impl FnOnce(&str) -> String) -> Self {
+        Self { text: convert(&self.text), ..self }
+    }
+
+    pub fn validate(&self, errors: &mut Errors) {
+        if !rules::is_wire_name(&self.text) {
             let text = &self.text;
             errors.at(
                 self,
-                format!("model providers refuse the name `{text}`; `rename` it, using {RULE}"),
+                format!("model providers refuse the name `{text}`; `rename` it, using {NAME_RULE}"),
             );
         }
     }
 }
 
-/// Reports each name that an earlier one has taken.
-pub fn check_distinct<'a>(names: impl IntoIterator<Item = &'a Name>, errors: &mut Errors) {
+/// Reports each name that repeats an earlier one.
+pub fn reject_duplicates<'a>(names: impl IntoIterator<Item = &'a Name>, errors: &mut Errors) {
     let mut seen = std::collections::HashSet::new();
     for name in names.into_iter().filter(|name| !seen.insert(&name.text)) {
-        errors.at(name, format!("the wire name `{}` is taken; `rename` one of the two", name.text));
+        errors.at(
+            name,
+            format!("the wire name `{}` is used twice; `rename` one of the two", name.text),
+        );
     }
 }
 
-/// `HTTPServer` becomes `http_server`.
+/// The default wire name of a variant. Unlike in serde, `HTTPServer` becomes `http_server`.
 pub fn snake_case(name: &str) -> String {
     let chars: Vec<_> = name.chars().collect();
     let mut snake = String::new();
-    for (at, char) in chars.iter().enumerate() {
-        let before = at.checked_sub(1).map(|before| chars[before]).filter(|before| *before != '_');
-        let ends_acronym = chars.get(at + 1).is_some_and(|after| after.is_lowercase());
+    for (index, char) in chars.iter().enumerate() {
+        let before =
+            index.checked_sub(1).map(|before| chars[before]).filter(|before| *before != '_');
+        let ends_acronym = chars.get(index + 1).is_some_and(|after| after.is_lowercase());
         if char.is_uppercase()
             && before.is_some_and(|before| !before.is_uppercase() || ends_acronym)
         {
@@ -77,27 +86,20 @@ pub fn snake_case(name: &str) -> String {
     snake
 }
 
-/// A `rename_all`, and the tokens that gave it.
+/// The value of serde's `rename_all` or `rename_all_fields`, with its span.
 #[derive(Clone, Copy)]
-pub struct Rule {
+pub struct RenameRule {
     pub case: Case,
     pub span: Span,
 }
 
-impl Rule {
-    /// A field's name under this rule. Hyphens are the rule's mistake, however many fields get one.
-    pub fn rename(self, name: Name, errors: &mut Errors) -> Name {
-        let text = self.case.of_field(&name.text);
-        if text.contains('-') {
-            let message = "model providers refuse a hyphen in a field's name; write `snake_case` or `camelCase`";
-            errors.push(syn::Error::new(self.span, message));
-            return name;
-        }
-        Name { text, ..name }
+impl FromOption for RenameRule {
+    fn from_option(option: &RawOption) -> Result<Self> {
+        Ok(Self { case: option.one_of(&Case::ALL)?, span: option.string()?.span() })
     }
 }
 
-/// A case of serde's `rename_all`, which must give the very names that serde does.
+/// A case that `rename_all` accepts. Each must produce exactly the names that serde produces.
 #[derive(Clone, Copy)]
 pub enum Case {
     Lower,
@@ -108,7 +110,7 @@ pub enum Case {
 }
 
 impl Case {
-    pub const ALL: [(&str, Self); 8] = [
+    const ALL: [(&str, Self); 8] = [
         ("lowercase", Self::Lower),
         ("UPPERCASE", Self::Upper),
         ("PascalCase", Self::Pascal),
@@ -119,7 +121,7 @@ impl Case {
         ("SCREAMING-KEBAB-CASE", Self::Separated { by: '-', upper: true }),
     ];
 
-    pub fn of_field(self, name: &str) -> String {
+    pub fn apply_to_field(self, name: &str) -> String {
         let pascal = name.split('_').map(|word| recase_first(word, char::to_ascii_uppercase));
         match self {
             Self::Lower => name.to_owned(),
@@ -127,15 +129,16 @@ impl Case {
         }
     }
 
-    pub fn of_variant(self, name: &str) -> String {
+    pub fn apply_to_variant(self, name: &str) -> String {
         let mut snake = String::new();
-        for (at, char) in name.char_indices() {
-            snake.extend((at > 0 && char.is_uppercase()).then_some('_'));
+        for (index, char) in name.char_indices() {
+            snake.extend((index > 0 && char.is_uppercase()).then_some('_'));
             snake.push(char.to_ascii_lowercase());
         }
         self.apply(name, &snake, name)
     }
 
+    /// Converts `name`, given its `snake_case` and `PascalCase` spellings.
     fn apply(self, name: &str, snake: &str, pascal: &str) -> String {
         match self {
             Self::Lower => name.to_ascii_lowercase(),

@@ -1,128 +1,113 @@
-//! `#[input(refine = function(other, ..))]`
+//! Refiners: the option `#[input(refine = function(other, ..))]` and the dependencies that it
+//! creates between a function's inputs.
 
-use proc_macro2::{Ident, Span, TokenStream};
-use quote::{format_ident, quote, quote_spanned};
-use syn::Expr;
+use proc_macro2::{Ident, TokenStream};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::spanned::Spanned;
+use syn::{Error, Expr, Result};
 
 use crate::errors::Errors;
-use crate::options::{advise, ungroup};
-use crate::{field, tool};
+use crate::options::{FromOption, RawOption, suggest, ungroup};
+use crate::types::local;
 
-/// A documented parameter.
-pub struct Input {
-    pub ident: Option<Ident>,
-    /// Its name on the wire.
-    pub name: String,
-    pub cfgs: TokenStream,
-    pub head: TokenStream,
-    pub options: Vec<TokenStream>,
-    /// The expression that reads it.
-    pub read: TokenStream,
-    pub refine: Option<Expr>,
+pub struct Refiner {
+    function: Expr,
+    /// The arguments as written. Each should be the name of another parameter.
+    dependencies: Vec<Expr>,
 }
 
-/// A refiner's function, and the positions of the inputs that it takes, each as it was written.
-struct Refiner<'a> {
-    function: &'a Expr,
-    takes: Vec<(usize, &'a Expr)>,
-}
-
-/// Each input's `FieldSpec`. Where a parameter was refused, a refiner may well name it.
-pub fn specs(
-    tool: &TokenStream,
-    inputs: Vec<Input>,
-    is_broken: bool,
-    errors: &mut Errors,
-) -> Vec<TokenStream> {
-    let refiners: Vec<_> = inputs
-        .iter()
-        .map(|input| parse(input.refine.as_ref().filter(|_| !is_broken)?, &inputs, errors))
-        .collect();
-    let circle = (0..inputs.len()).find_map(|start| circle(&refiners, &mut vec![start]));
-    if let Some((path, closing)) = &circle {
-        let names: Vec<_> = path.iter().map(|at| inputs[*at].name.as_str()).collect();
-        errors.at(
-            closing,
-            format!(
-                "these refiners wait for each other: `{}`; remove a dependency",
-                names.join("` → `")
-            ),
-        );
-    }
-    let spec = |(input, refiner): (&Input, &Option<Refiner<'_>>)| {
-        let mut options = input.options.clone();
-        options.extend(refiner.as_ref().map(|refiner| option(tool, refiner, &inputs)));
-        let (cfgs, spec) = (&input.cfgs, field::spec(tool, &input.head, &options));
-        quote!(#cfgs #spec)
-    };
-    inputs.iter().zip(&refiners).map(spec).collect()
-}
-
-fn parse<'a>(written: &'a Expr, inputs: &[Input], errors: &mut Errors) -> Option<Refiner<'a>> {
-    let (function, arguments) = match ungroup(written) {
-        Expr::Call(call) => (&*call.func, call.args.iter().collect()),
-        path @ Expr::Path(_) => (path, Vec::new()),
-        other => {
-            errors.at(other, "write `refine = function`, or `refine = function(other_input)`");
-            return None;
-        }
-    };
-    let mut takes = Vec::new();
-    for argument in &arguments {
-        let ident = if let Expr::Path(it) = ungroup(argument) { it.path.get_ident() } else { None };
-        match inputs.iter().position(|input| ident.is_some() && input.ident.as_ref() == ident) {
-            Some(position) => takes.push((position, *argument)),
-            None => {
-                let names: Vec<_> =
-                    inputs.iter().flat_map(|it| &it.ident).map(Ident::to_string).collect();
-                let advice =
-                    advise(&quote!(#argument).to_string(), names.iter().map(String::as_str));
-                errors.at(argument, format!("this is no input of this tool; {advice}"));
+impl FromOption for Refiner {
+    fn from_option(option: &RawOption) -> Result<Self> {
+        match ungroup(option.value()?).clone() {
+            Expr::Call(call) => {
+                Ok(Self { function: *call.func, dependencies: call.args.into_iter().collect() })
+            }
+            function @ Expr::Path(_) => Ok(Self { function, dependencies: Vec::new() }),
+            other => {
+                let message = "write `refine = function`, or `refine = function(other_input)`";
+                Err(Error::new_spanned(other, message))
             }
         }
     }
-    (takes.len() == arguments.len()).then_some(Refiner { function, takes })
 }
 
-/// A way from the end of `path` back to its start, and the dependency that closes it.
-fn circle<'a>(
-    refiners: &[Option<Refiner<'a>>],
-    path: &mut Vec<usize>,
-) -> Option<(Vec<usize>, &'a Expr)> {
-    refiners[*path.last()?].as_ref()?.takes.iter().find_map(|(next, written)| {
-        if path[1..].contains(next) {
-            return None;
-        }
-        path.push(*next);
-        let found =
-            if *next == path[0] { Some((path.clone(), *written)) } else { circle(refiners, path) };
+/// An input of a function, as a node in the graph of dependencies.
+pub struct Node<'a> {
+    /// The parameter's name, or `None` if the parameter is a pattern.
+    pub ident: Option<&'a Ident>,
+    pub wire_name: &'a str,
+    pub refiner: Option<&'a Refiner>,
+}
+
+/// Finds the input that a refiner's argument names.
+fn resolve(dependency: &Expr, nodes: &[Node<'_>]) -> Option<usize> {
+    let Expr::Path(path) = ungroup(dependency) else { return None };
+    let ident = path.path.get_ident()?;
+    nodes.iter().position(|node| node.ident == Some(ident))
+}
+
+/// Reports each dependency that is not an input, and the first cycle of dependencies.
+pub fn validate(nodes: &[Node<'_>], errors: &mut Errors) {
+    let dependencies = nodes.iter().flat_map(|node| node.refiner).flat_map(|it| &it.dependencies);
+    for unknown in dependencies.filter(|dependency| resolve(dependency, nodes).is_none()) {
+        let names: Vec<_> = nodes.iter().flat_map(|it| it.ident).map(Ident::to_string).collect();
+        let names: Vec<_> = names.iter().map(String::as_str).collect();
+        let advice = suggest(&unknown.to_token_stream().to_string(), &names);
+        errors.at(unknown, format!("this is not one of the tool's inputs; {advice}"));
+    }
+    let cycle = (0..nodes.len()).find_map(|start| find_cycle(nodes, &mut vec![start]));
+    if let Some((path, last_dependency)) = cycle {
+        let names: Vec<_> = path.iter().map(|index| nodes[*index].wire_name).collect();
+        let names = names.join("` → `");
+        let message =
+            format!("these refiners depend on each other: `{names}`; remove a dependency");
+        errors.at(last_dependency, message);
+    }
+}
+
+/// Extends `path` until it returns to its start. Returns the cycle and its last dependency.
+fn find_cycle<'a>(nodes: &[Node<'a>], path: &mut Vec<usize>) -> Option<(Vec<usize>, &'a Expr)> {
+    nodes[*path.last()?].refiner?.dependencies.iter().find_map(|dependency| {
+        let next = resolve(dependency, nodes).filter(|next| !path[1..].contains(next))?;
+        path.push(next);
+        let cycle = if next == path[0] {
+            Some((path.clone(), dependency))
+        } else {
+            find_cycle(nodes, path)
+        };
         path.pop();
-        found
+        cycle
     })
 }
 
-/// An expression of the type `Opt`.
-fn option(
-    tool: &TokenStream,
-    Refiner { function, takes }: &Refiner<'_>,
-    inputs: &[Input],
-) -> TokenStream {
-    let (values, cx) = tool::locals();
-    let [field, definition] =
-        ["__field", "__definition"].map(|name| Ident::new(name, Span::mixed_site()));
-    let names = takes.iter().map(|(position, _)| &inputs[*position].name);
-    let reads = takes.iter().map(|(position, _)| &inputs[*position].read);
-    // Bound where they are written, so that a wrong type is reported there.
-    let local =
-        |(at, written): &(usize, &Expr)| format_ident!("__input{at}", span = written.span());
-    let locals: Vec<_> = takes.iter().map(local).collect();
-    let call = quote_spanned!(function.span()=> #function(#definition, #(#locals,)* #cx));
-    quote! {
-        #tool::__private::Opt::Refine(|#field| {
-            #tool::__private::refine_with(#field, &[#(#names),*], |#definition, #values, #cx| {
-                #(let #locals = #reads;)*
-                ::core::result::Result::Ok(#tool::__private::refining(#call))
+impl Refiner {
+    /// Expands to an expression of type `Opt`, or to `None` if a dependency is invalid.
+    ///
+    /// `read` returns the expression that reads the input at an index of `nodes` from `__inputs`.
+    pub fn expand(
+        &self,
+        tool: &TokenStream,
+        nodes: &[Node<'_>],
+        read: &dyn Fn(usize) -> Option<TokenStream>,
+    ) -> Option<TokenStream> {
+        let (mut names, mut reads, mut variables) = (Vec::new(), Vec::new(), Vec::new());
+        for dependency in &self.dependencies {
+            let index = resolve(dependency, nodes)?;
+            names.push(nodes[index].wire_name);
+            reads.push(read(index)?);
+            // The variable has the argument's span, so that a type mismatch is reported there.
+            variables.push(format_ident!("__input{index}", span = dependency.span()));
+        }
+        let [field, definition, inputs, cx] =
+            ["__field", "__definition", "__inputs", "__cx"].map(local);
+        let function = &self.function;
+        let call = quote_spanned!(function.span()=> #function(#definition, #(#variables,)* #cx));
+        Some(quote! {
+            #tool::__private::Opt::Refine(|#field| {
+                #tool::__private::refine_with(#field, &[#(#names),*], |#definition, #inputs, #cx| {
+                    #(let #variables = #reads;)*
+                    ::core::result::Result::Ok(#tool::__private::refining(#call))
+                })
             })
         })
     }

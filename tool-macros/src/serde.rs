@@ -1,47 +1,58 @@
-//! serde's attributes on a derived type. Each is honoured, has no bearing, or is an error: to
-//! ignore a `skip` would publish a secret.
+//! Parses serde's attributes on a derived type.
+//!
+//! Each attribute is either honoured, known to have no effect on a tool, or reported as an error.
+//! None is silently ignored, because ignoring one such as `skip` could publish a secret.
 
-use syn::{Attribute, ExprPath};
+use syn::{Attribute, ExprPath, Result};
 
 use crate::errors::Errors;
 use crate::field::Family;
-use crate::names::{Case, Name, Rule};
-use crate::options::{self, Example, Form, Opt};
+use crate::names::{Name, RenameRule};
+use crate::options::{self, Declaration, Form, FromOption, RawOption};
 
-const EXAMPLES: [Example; 6] = [
-    r#"rename = "name""#,
-    r#"rename_all = "camelCase""#,
-    r#"rename_all_fields = "camelCase""#,
-    r#"tag = "type""#,
-    r#"default = "path::to::function""#,
-    r#"skip_serializing_if = "Option::is_none""#,
+/// The attributes whose values are parsed, with the examples that errors show.
+const DECLARED: &[Declaration] = &[
+    Declaration::new("rename", r#" = "name""#),
+    Declaration::new("rename_all", r#" = "camelCase""#),
+    Declaration::new("rename_all_fields", r#" = "camelCase""#),
+    Declaration::new("tag", r#" = "type""#),
+    Declaration::new("default", r#" = "path::to::function""#),
+    Declaration::new("skip_serializing_if", r#" = "Option::is_none""#),
 ];
 
+/// What an attribute is attached to.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Place {
     Struct,
     Newtype,
     Enum,
+    /// An enum with `#[input(mixed)]`.
     Mixed,
     Variant,
     Field,
-    /// The field of a newtype.
-    Inner,
+    /// An unnamed field, or a variant of a mixed input.
+    Unnamed,
 }
 
+/// The attributes that affect the derive for one family.
 #[derive(Default)]
 pub struct Serde {
     pub rename: Option<Name>,
-    pub rename_all: Option<Rule>,
-    pub rename_all_fields: Option<Rule>,
+    pub rename_all: Option<RenameRule>,
+    pub rename_all_fields: Option<RenameRule>,
     pub tag: Option<Name>,
     pub skip: bool,
-    /// Refused, but it explains why the field has no description.
+    /// `flatten` is an error. It is recorded so that the field's missing description is not another.
     pub flatten: bool,
-    pub has_default: bool,
-    /// The function that gives the default, unless `Default` does.
-    pub default: Option<ExprPath>,
-    pub omit_if: Option<ExprPath>,
+    pub default: Option<SerdeDefault>,
+    pub skip_serializing_if: Option<ExprPath>,
+}
+
+pub enum SerdeDefault {
+    /// `default`, which uses the type's `Default` implementation.
+    OfType,
+    /// `default = "path"`
+    Function(ExprPath),
 }
 
 impl Serde {
@@ -49,31 +60,35 @@ impl Serde {
         use Family::{Input, Output};
 
         let mut serde = Self::default();
-        let tokens = options::of_attributes(attrs, "serde", errors);
-        for option in options::split(tokens, &EXAMPLES, errors) {
+        let tokens = options::attribute_tokens(attrs, "serde", errors);
+        for option in options::split(tokens, DECLARED, errors) {
             let Some(option) = for_direction(option, family, errors) else { continue };
-            let path = |errors: &mut Errors| {
-                option.string(errors)?.parse::<ExprPath>().ok().or_else(|| option.malformed(errors))
-            };
             match (option.name.as_str(), place, family) {
                 ("rename", Place::Field | Place::Variant, _) => {
-                    serde.rename = option.string(errors).map(Name::from);
+                    serde.rename = errors.ok(Name::from_option(&option));
                 }
-                ("rename_all", ..) => serde.rename_all = rule(&option, errors),
-                ("rename_all_fields", ..) => serde.rename_all_fields = rule(&option, errors),
-                ("tag", Place::Enum, _) => serde.tag = option.string(errors).map(Name::from),
+                ("rename_all", ..) => {
+                    serde.rename_all = errors.ok(RenameRule::from_option(&option))
+                }
+                ("rename_all_fields", ..) => {
+                    serde.rename_all_fields = errors.ok(RenameRule::from_option(&option))
+                }
+                ("tag", Place::Enum, _) => serde.tag = errors.ok(Name::from_option(&option)),
                 ("skip", Place::Field, _)
                 | ("skip_deserializing", Place::Field, Input)
                 | ("skip_serializing", Place::Field, Output) => serde.skip = true,
                 ("default", Place::Field, Input) => {
-                    serde.has_default = true;
-                    if !matches!(option.form, Form::Flag) {
-                        serde.default = path(errors);
-                    }
+                    serde.default = match option.form {
+                        Form::Flag => Some(SerdeDefault::OfType),
+                        _ => errors.ok(function_path(&option)).map(SerdeDefault::Function),
+                    };
                 }
-                ("skip_serializing_if", Place::Field, Output) => serde.omit_if = path(errors),
+                ("skip_serializing_if", Place::Field, Output) => {
+                    serde.skip_serializing_if = errors.ok(function_path(&option));
+                }
 
-                // What is so already, what only names things, and what is for the other direction.
+                // These match what tools do anyway, concern only serde's own generated code and
+                // messages, or apply to the other direction.
                 ("transparent", Place::Newtype, _)
                 | ("untagged", Place::Mixed, _)
                 | (
@@ -90,9 +105,8 @@ impl Serde {
 
                 (name, ..) => {
                     serde.flatten |= name == "flatten";
-                    // The same words from both derives, which the compiler then shows once.
                     let message =
-                        format!("tools cannot honour `#[serde({name})]`; {}", remedy(name, place));
+                        format!("tools do not support `#[serde({name})]`; {}", remedy(name, place));
                     errors.at(&option.key, message);
                 }
             }
@@ -101,12 +115,13 @@ impl Serde {
     }
 }
 
-fn rule(option: &Opt, errors: &mut Errors) -> Option<Rule> {
-    Some(Rule { case: option.one_of(&Case::ALL, errors)?, span: option.string(errors)?.span() })
+fn function_path(option: &RawOption) -> Result<ExprPath> {
+    option.string()?.parse().map_err(|_| option.malformed())
 }
 
 /// Turns `rename(serialize = "a", deserialize = "b")` into the `rename = ".."` for this family.
-fn for_direction(mut option: Opt, family: Family, errors: &mut Errors) -> Option<Opt> {
+/// Returns `None` if the option only gives the other direction.
+fn for_direction(mut option: RawOption, family: Family, errors: &mut Errors) -> Option<RawOption> {
     if let (Form::List(tokens), true) = (&option.form, option.name.starts_with("rename")) {
         let direction = if family == Family::Input { "deserialize" } else { "serialize" };
         let mut both = options::split(tokens.clone(), &[], errors).into_iter();
@@ -115,13 +130,14 @@ fn for_direction(mut option: Opt, family: Family, errors: &mut Errors) -> Option
     Some(option)
 }
 
+/// Says what to write instead of an unsupported attribute.
 fn remedy(name: &str, place: Place) -> &'static str {
     match name {
         "flatten" => "remove it and describe the nested map, or copy its fields here",
         "default" if place == Place::Struct => "put a `default` on each field instead",
-        "alias" => "remove it: a value has one name",
+        "alias" => "remove it, since a value has only one name",
         "untagged" => "remove it, or for an input of several forms add `#[input(mixed)]`",
-        "content" => "remove it: a variant travels as its fields beside a `type`",
+        "content" => "remove it, since a variant's fields are sent in the same object as its tag",
         "transparent" => "write a newtype, such as `struct Id(String);`",
         "with" | "serialize_with" | "deserialize_with" | "from" | "try_from" | "into" => {
             "implement the trait by hand on a newtype instead"

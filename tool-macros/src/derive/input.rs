@@ -1,23 +1,26 @@
-//! The methods of a derived `Input`.
+//! Expands the methods of a derived `Input`: `read`, and `to_value` for defaults and examples.
 
-use proc_macro2::{Ident, Span, TokenStream};
+use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
-use super::model::{Body, Field, Variant, pattern};
+use super::model::{Body, Field, Variant};
+use super::spec::{Expander, binding, default_function, pattern};
+use crate::types::local;
 
-pub fn methods(tool: &TokenStream, body: &Body<'_>) -> TokenStream {
-    let value = Ident::new("__value", Span::mixed_site());
+pub fn methods(expander: Expander<'_>, body: &Body<'_>) -> TokenStream {
+    let (tool, value) = (expander.tool, local("__value"));
     let ok = quote!(::core::result::Result::Ok);
     let mut optional = None;
     let (read, to_value) = match body {
         Body::Struct(fields) => {
-            let (read, arm) = (construct(&value, fields), to_value(tool, None, fields));
+            let (read, arm) =
+                (construct(expander, &value, fields), to_value_arm(expander, None, fields));
             (quote!(#ok(Self #read)), quote!(match self { Self #arm }))
         }
         Body::Newtype(inner) => {
             let [is_optional, read, to_value, to_entry] =
-                ["OPTIONAL", "read", "to_value", "to_entry"].map(|name| inner.ty.item(name));
-            let name = Ident::new("__name", Span::mixed_site());
+                ["OPTIONAL", "read", "to_value", "to_entry"].map(|name| expander.item(inner, name));
+            let name = local("__name");
             optional = Some(quote! {
                 const OPTIONAL: ::core::primitive::bool = #is_optional;
 
@@ -29,37 +32,39 @@ pub fn methods(tool: &TokenStream, body: &Body<'_>) -> TokenStream {
             (quote!(#ok(Self(#read(#value)?))), quote!(#to_value(&self.0)))
         }
         Body::Enum { tag, variants } => {
-            let named =
+            let variant_name =
                 tag.as_ref().map_or_else(|| quote!(#value), |tag| quote!(#value.field(#tag)));
             let read = variants.iter().map(|Variant { ident, name, fields, .. }| {
-                let read = construct(&value, fields);
-                // Not the user's token, or a repeated name would be an unreachable pattern too.
+                let read = construct(expander, &value, fields);
+                // With the user's span, a duplicate name would also warn of an unreachable pattern.
                 let name = &name.text;
                 quote!(#name => #ok(Self::#ident #read))
             });
             let arms = variants.iter().map(|Variant { ident, name, fields, .. }| {
                 let text = quote!(<#tool::Value as ::core::convert::From<_>>::from(#name));
                 let arm = match tag {
-                    Some(tag) => {
-                        to_value(tool, Some(quote!(#tool::__private::tag(#tag, #name),)), fields)
-                    }
+                    Some(tag) => to_value_arm(
+                        expander,
+                        Some(quote!(#tool::__private::tag(#tag, #name),)),
+                        fields,
+                    ),
                     None => quote!({} => #text),
                 };
                 quote!(Self::#ident #arm)
             });
             let unknown = quote!(::core::result::Result::Err(#value.unknown_variant()));
             (
-                quote!(match #named.text()? { #(#read,)* _ => #unknown }),
+                quote!(match #variant_name.text()? { #(#read,)* _ => #unknown }),
                 quote!(match self { #(#arms,)* }),
             )
         }
-        Body::Mixed(forms) => {
+        Body::Mixed { forms, .. } => {
             let read = forms.iter().enumerate().map(|(position, (variant, form))| {
-                let read = form.ty.item("read");
+                let read = expander.item(form, "read");
                 quote!(::core::option::Option::Some(#position) => #ok(Self::#variant(#read(#value)?)))
             });
-            let arms = forms.iter().map(|(variant, Field { binding, ty, .. })| {
-                let to_value = ty.item("to_value");
+            let arms = forms.iter().map(|(variant, form)| {
+                let (binding, to_value) = (binding(form), expander.item(form, "to_value"));
                 quote!(Self::#variant(#binding) => #to_value(#binding))
             });
             let unknown = quote!(::core::result::Result::Err(#value.unknown_variant()));
@@ -68,7 +73,7 @@ pub fn methods(tool: &TokenStream, body: &Body<'_>) -> TokenStream {
                 quote!(match self { #(#arms,)* }),
             )
         }
-        Body::Broken => (quote!(::core::unreachable!()), quote!(::core::unreachable!())),
+        Body::Invalid => (quote!(::core::unreachable!()), quote!(::core::unreachable!())),
     };
     quote! {
         #optional
@@ -77,7 +82,7 @@ pub fn methods(tool: &TokenStream, body: &Body<'_>) -> TokenStream {
             #read
         }
 
-        // Inline, so that no code is generated for the many types that are never a default.
+        // Most types are never used as a default, and `inline` avoids generating code for those.
         #[inline]
         fn to_value(&self) -> #tool::Value {
             #to_value
@@ -85,25 +90,37 @@ pub fn methods(tool: &TokenStream, body: &Body<'_>) -> TokenStream {
     }
 }
 
-/// `{ a: read(..)?, .. }`
-fn construct(value: &Ident, fields: &[Field]) -> TokenStream {
-    let fields = fields.iter().map(|Field { member, ty, name, spec, filler, .. }| match spec {
-        Some(_) => {
-            let read = ty.item("read");
+/// Expands to `{ a: read(..)?, .. }`, the body of a struct expression.
+fn construct(expander: Expander<'_>, value: &Ident, fields: &[Field<'_>]) -> TokenStream {
+    let fields = fields.iter().map(|field| {
+        let Field { member, name, .. } = field;
+        if field.is_on_wire() {
+            let read = expander.item(field, "read");
             quote!(#member: #read(#value.field(#name))?)
+        } else if field.serde.skip {
+            let default = default_function(field);
+            quote!(#member: #default())
+        } else {
+            // The field was rejected. The closure avoids a warning about unreachable code.
+            quote!(#member: (|| ::core::unreachable!())())
         }
-        None => quote!(#member: #filler()),
     });
     quote!({ #(#fields),* })
 }
 
-/// `{ a: __field0, .. } => record(..)`, with the fields that a caller could send.
-fn to_value(tool: &TokenStream, tag: Option<TokenStream>, fields: &[Field]) -> TokenStream {
-    let is_sent = |field: &&Field| field.spec.is_some() && !field.locked;
-    let pattern = pattern(fields, is_sent);
-    let entries = fields.iter().filter(is_sent).map(|Field { binding, ty, name, .. }| {
-        let to_entry = ty.item("to_entry");
+/// Expands to `{ a: __field0, .. } => record(..)`, with the fields that a caller can send.
+fn to_value_arm(
+    expander: Expander<'_>,
+    tag: Option<TokenStream>,
+    fields: &[Field<'_>],
+) -> TokenStream {
+    let is_sent = |field: &&Field<'_>| field.is_on_wire() && field.options.input.locked.is_none();
+    let fields: Vec<_> = fields.iter().filter(is_sent).collect();
+    let entries = fields.iter().map(|field| {
+        let (to_entry, binding, name) =
+            (expander.item(field, "to_entry"), binding(field), &field.name);
         quote!(#to_entry(#binding, #name))
     });
+    let (tool, pattern) = (expander.tool, pattern(&fields));
     quote!(#pattern => #tool::__private::record(&[#tag #(#entries),*]))
 }

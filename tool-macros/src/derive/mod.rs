@@ -1,52 +1,58 @@
-//! `#[derive(Input)]` and `#[derive(Output)]`
+//! `#[derive(Input)]` and `#[derive(Output)]`.
+//!
+//! Both derives share one model and one validation. When a type has both, they report a shared
+//! mistake in the same words, so the compiler shows it once.
 
 mod input;
 mod model;
 mod output;
+mod parse;
+mod spec;
+mod validate;
 
 use proc_macro2::TokenStream;
-use quote::{format_ident, quote};
+use quote::{ToTokens, format_ident, quote};
 use syn::{DeriveInput, Generics, parse_quote};
 
-use self::model::{Body, Field, Variant};
+use self::model::{Body, Container};
+use self::spec::Expander;
 use crate::errors::Errors;
-use crate::field::{self, Family};
-use crate::{options, types};
+use crate::field::Family;
+use crate::types;
 
 pub fn expand(item: &DeriveInput, family: Family) -> TokenStream {
     let mut errors = Errors::default();
-    let hint = |name: &str| match name {
-        "mixed" => Some("`mixed` applies to inputs only; give each variant named fields".into()),
-        _ => field::is_value_option(name)
-            .then(|| format!("`{name}` goes on a field, not on the type")),
-    };
-    let tokens = options::of_attributes(&item.attrs, family.attribute(), &mut errors);
-    let known: &[_] =
-        if family == Family::Input { &[options::CRATE, "mixed"] } else { &[options::CRATE] };
-    let options = options::parse(tokens, known, &hint, &mut errors);
-    let tool = &options::crate_path(&options, &mut errors);
-    let mixed = options.iter().find(|it| it.name == "mixed").filter(|it| it.flag(&mut errors));
-    let body = Body::parse(item, tool, family, mixed.map(|it| &it.key), &mut errors);
+    let container = parse::container(item, family, &mut errors);
+    validate::body(&container.body, &mut errors);
+    let impls = impls(&container);
+    quote!(#impls #errors)
+}
 
-    let (name, family_trait) = (&item.ident, format_ident!("{}", family.name()));
-    let generics = bounded(&item.generics, &body, &quote!(#tool::#family_trait));
+fn impls(container: &Container<'_>) -> TokenStream {
+    let Container { ident: name, family, .. } = *container;
+    let tool = &container.crate_path.expand();
+    let expander = Expander { tool, family };
+    let body = if container.body.is_expandable() { &container.body } else { &Body::Invalid };
+
+    let family_trait = format_ident!("{}", family.trait_name());
+    let generics = with_bounds(container.generics, body, family, &quote!(#tool::#family_trait));
     let (impl_generics, type_generics, where_clause) = generics.split_for_impl();
-    let base = match &body {
-        Body::Newtype(inner) => inner.ty.item("Base"),
+    let base = match body {
+        Body::Newtype(inner) => expander.item(inner, "Base"),
         _ => quote!(Self),
     };
     let methods = match family {
-        Family::Input => input::methods(tool, &body),
-        Family::Output => output::methods(tool, &body),
+        Family::Input => input::methods(expander, body),
+        Family::Output => output::methods(expander, body),
     };
-    let has_fields = family == Family::Output && matches!(body, Body::Struct(_) | Body::Broken);
-    let has_fields = has_fields.then(|| {
+    let has_fields = family == Family::Output && matches!(body, Body::Struct(_) | Body::Invalid);
+    let fields_impl = has_fields.then(|| {
         quote! {
             #[automatically_derived]
             impl #impl_generics #tool::__private::Fields for #name #type_generics #where_clause {}
         }
     });
-    let (is_input, spec) = (family == Family::Input, spec(tool, &body));
+    let (is_input, spec) = (family == Family::Input, expander.body_spec(body));
     quote! {
         #[automatically_derived]
         impl #impl_generics #tool::#family_trait for #name #type_generics #where_clause {
@@ -68,57 +74,30 @@ pub fn expand(item: &DeriveInput, family: Family) -> TokenStream {
             }
         }
 
-        #has_fields
-        #errors
+        #fields_impl
     }
 }
 
-/// Asks the family's trait of each type parameter that a travelling field mentions, and `Default`
-/// of each generic field that falls back on it.
-fn bounded(generics: &Generics, body: &Body<'_>, family_trait: &TokenStream) -> Generics {
+/// Adds the derived trait as a bound on each type parameter that a field on the wire mentions, and
+/// `Default` on each generic field of an input that is filled in from it.
+fn with_bounds(
+    generics: &Generics,
+    body: &Body<'_>,
+    family: Family,
+    family_trait: &TokenStream,
+) -> Generics {
     let mut bounded = generics.clone();
     let predicates = &mut bounded.make_where_clause().predicates;
     for name in generics.type_params().map(|parameter| &parameter.ident) {
-        let fields = || body.fields().filter(|field| types::mentions(field.ty.ty.clone(), name));
-        if fields().any(|field| field.spec.is_some()) {
+        let mut fields = body.fields();
+        fields.retain(|field| types::mentions(field.ty.to_token_stream(), name));
+        if fields.iter().any(|field| field.is_on_wire()) {
             predicates.push(parse_quote!(#name: #family_trait));
         }
-        for ty in fields().filter(|field| field.needs_default).map(|field| &field.ty.ty) {
+        for field in fields.iter().filter(|it| family == Family::Input && it.needs_default()) {
+            let ty = field.ty;
             predicates.push(parse_quote!(#ty: ::core::default::Default));
         }
     }
     bounded
-}
-
-/// A variant of `BodySpec`.
-fn spec(tool: &TokenStream, body: &Body<'_>) -> TokenStream {
-    let fields = |fields: &[Field]| {
-        let specs = fields.iter().filter_map(|field| field.spec.as_ref());
-        quote!(&[#(#specs),*])
-    };
-    match body {
-        Body::Struct(own) => {
-            let own = fields(own);
-            quote!(Struct(#own))
-        }
-        Body::Newtype(inner) => {
-            let spec = &inner.spec;
-            quote!(Newtype(&#spec))
-        }
-        Body::Enum { tag, variants } => {
-            let variants = variants.iter().map(|Variant { name, docs, fields: own, .. }| {
-                let own = fields(own);
-                quote!(#tool::__private::VariantSpec { name: #name, doc: #docs, fields: #own })
-            });
-            match tag {
-                Some(tag) => quote!(Tagged(#tag, &[#(#variants),*])),
-                None => quote!(Choices(&[#(#variants),*])),
-            }
-        }
-        Body::Mixed(forms) => {
-            let specs = forms.iter().map(|(_, form)| &form.spec);
-            quote!(Mixed(&[#(#specs),*]))
-        }
-        Body::Broken => quote!(Struct(&[])),
-    }
 }

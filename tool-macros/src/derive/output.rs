@@ -1,24 +1,26 @@
-//! The method of a derived `Output`.
+//! Expands the `write` method of a derived `Output`.
 
-use proc_macro2::{Ident, Span, TokenStream};
+use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::model::{Body, Field, Variant, pattern};
+use super::model::{Body, Field, Variant};
+use super::spec::{Expander, binding, pattern};
+use crate::types::local;
 
-pub fn methods(tool: &TokenStream, body: &Body<'_>) -> TokenStream {
-    let out = Ident::new("__out", Span::mixed_site());
-    let map = Ident::new("__map", Span::mixed_site());
-    let arm = |tag: Option<TokenStream>, fields: &[Field]| {
-        let is_written = |field: &&Field| field.spec.is_some();
-        let pattern = pattern(fields, is_written);
-        let entries =
-            fields.iter().filter(is_written).map(|Field { binding, ty, name, omit_if, .. }| {
-                let write_entry = ty.item("write_entry");
-                let write = quote!(#write_entry(#binding, #name, #map););
-                omit_if
-                    .as_ref()
-                    .map_or(write.clone(), |omit_if| quote!(if !#omit_if(#binding) { #write }))
-            });
+pub fn methods(expander: Expander<'_>, body: &Body<'_>) -> TokenStream {
+    let (tool, out, map) = (expander.tool, local("__out"), local("__map"));
+    let arm = |tag: Option<TokenStream>, fields: &[Field<'_>]| {
+        let fields: Vec<_> = fields.iter().filter(|field| field.is_on_wire()).collect();
+        let pattern = pattern(&fields);
+        let entries = fields.iter().map(|field| {
+            let (binding, name) = (binding(field), &field.name);
+            let write_entry = expander.item(field, "write_entry");
+            let write = quote!(#write_entry(#binding, #name, #map););
+            match &field.serde.skip_serializing_if {
+                Some(is_skipped) => quote!(if !#is_skipped(#binding) { #write }),
+                None => write,
+            }
+        });
         quote!(#pattern => { let #map = &mut #out.map(); #tag #(#entries)* })
     };
     let write = match body {
@@ -27,7 +29,7 @@ pub fn methods(tool: &TokenStream, body: &Body<'_>) -> TokenStream {
             quote!(match self { Self #arm })
         }
         Body::Newtype(inner) => {
-            let write = inner.ty.item("write");
+            let write = expander.item(inner, "write");
             quote!(#write(&self.0, #out);)
         }
         Body::Enum { tag, variants } => {
@@ -40,7 +42,7 @@ pub fn methods(tool: &TokenStream, body: &Body<'_>) -> TokenStream {
             });
             quote!(match self { #(#arms)* })
         }
-        Body::Mixed(_) | Body::Broken => quote!(::core::unreachable!()),
+        Body::Mixed { .. } | Body::Invalid => quote!(::core::unreachable!()),
     };
     quote! {
         fn write(&self, #out: #tool::value::Writer<'_>) {

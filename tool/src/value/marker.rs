@@ -45,7 +45,7 @@ marker! {
 
 marker! {
     Entities,
-    "`access` and `raw_ids` apply to entities, not to `{Self}`",
+    "`access`, `raw_ids` and `skip_access_check` apply to entities, not to `{Self}`",
     "put the option on the parameter or field whose type is `Ref<E>`, or a list or map of those":
     [E] Ref<E>, [T: Entities] Vec<T>, [T: Entities] BTreeMap<String, T>
 }

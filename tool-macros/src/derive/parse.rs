@@ -1,0 +1,177 @@
+//! Parses a derived type into its model, reporting shapes that the model cannot represent.
+
+use proc_macro2::{Ident, Span};
+use syn::{Data, DataEnum, DataStruct, DeriveInput, Fields, Member};
+
+use super::model::{Body, Container, Field, Variant};
+use crate::docs::Docs;
+use crate::errors::Errors;
+use crate::field::{Family, FieldOptions, Position};
+use crate::names::{self, Name, RenameRule};
+use crate::options::{self, Declaration, OptionList, declare_options};
+use crate::serde::{Place, Serde};
+use crate::values::{CratePath, Flag};
+
+declare_options! {
+    struct ContainerOptions {
+        mixed: Flag,
+    }
+}
+
+declare_options! {
+    struct VariantOptions {
+        rename: Name = r#""wire_name""#,
+    }
+}
+
+pub fn container<'a>(item: &'a DeriveInput, family: Family, errors: &mut Errors) -> Container<'a> {
+    let reject = |name: &str| match name {
+        "mixed" if family == Family::Output => {
+            Some("`mixed` applies to inputs only; give each variant named fields".into())
+        }
+        _ => Declaration::find(&FieldOptions::declared(), name)
+            .map(|_| format!("`{name}` goes on a field, not on the type")),
+    };
+    let tokens = options::attribute_tokens(&item.attrs, family.attribute(), errors);
+    let declared = [CratePath::DECLARED, ContainerOptions::DECLARED].concat();
+    let list = OptionList::parse(tokens, &declared, &reject, errors);
+    let crate_path = CratePath::parse(&list, errors);
+    let ContainerOptions { mixed } = ContainerOptions::parse(&list, errors);
+
+    let mut parser = Parser { item, family, errors };
+    let body = match &item.data {
+        Data::Struct(data) => {
+            if let Some(mixed) = mixed {
+                parser
+                    .errors
+                    .at(mixed.key, "`mixed` goes on an enum, with a variant for each form");
+            }
+            parser.struct_body(data)
+        }
+        Data::Enum(data) if data.variants.is_empty() => {
+            errors.at(&item.ident, "an enum without variants has no value to send; add a variant");
+            Body::Invalid
+        }
+        Data::Enum(data) if mixed.is_some() => parser.mixed_body(data),
+        Data::Enum(data) => parser.enum_body(data),
+        Data::Union(data) => {
+            errors
+                .at(data.union_token, "a union does not know which field it holds; write an enum");
+            Body::Invalid
+        }
+    };
+    Container { ident: &item.ident, generics: &item.generics, family, crate_path, body }
+}
+
+struct Parser<'a, 'e> {
+    item: &'a DeriveInput,
+    family: Family,
+    errors: &'e mut Errors,
+}
+
+impl<'a> Parser<'a, '_> {
+    fn struct_body(&mut self, data: &'a DataStruct) -> Body<'a> {
+        if let Some(inner) = only_unnamed_field(&data.fields) {
+            self.serde(&self.item.attrs, Place::Newtype);
+            return Body::Newtype(Box::new(self.field(inner, 0, None)));
+        }
+        let serde = self.serde(&self.item.attrs, Place::Struct);
+        Body::Struct(self.fields(&data.fields, serde.rename_all))
+    }
+
+    fn enum_body(&mut self, data: &'a DataEnum) -> Body<'a> {
+        let serde = self.serde(&self.item.attrs, Place::Enum);
+        let variants = data.variants.iter().map(|it| self.variant(it, &serde)).collect();
+        let has_fields = data.variants.iter().any(|variant| !variant.fields.is_empty());
+        let default_tag = || Name { text: "type".to_owned(), span: Span::call_site() };
+        Body::Enum { tag: serde.tag.or_else(|| has_fields.then(default_tag)), variants }
+    }
+
+    fn variant(&mut self, variant: &'a syn::Variant, container: &Serde) -> Variant<'a> {
+        let syn::Variant { ident, attrs, .. } = variant;
+        let serde = self.serde(attrs, Place::Variant);
+        let tokens = options::attribute_tokens(attrs, self.family.attribute(), self.errors);
+        let list = OptionList::parse(tokens, VariantOptions::DECLARED, &|_| None, self.errors);
+        let VariantOptions { rename } = VariantOptions::parse(&list, self.errors);
+        let name = rename.map(|rename| rename.value).or(serde.rename).unwrap_or_else(|| {
+            Name::from(ident).map(|name| match container.rename_all {
+                Some(rule) => rule.case.apply_to_variant(name),
+                None => names::snake_case(name),
+            })
+        });
+        let fields = self.fields(&variant.fields, serde.rename_all.or(container.rename_all_fields));
+        Variant { ident, name, docs: Docs::parse(attrs), fields }
+    }
+
+    fn mixed_body(&mut self, data: &'a DataEnum) -> Body<'a> {
+        self.serde(&self.item.attrs, Place::Mixed);
+        let forms: Vec<_> = data.variants.iter().filter_map(|it| self.form(it)).collect();
+        Body::Mixed { is_complete: forms.len() == data.variants.len(), forms }
+    }
+
+    /// Parses a variant of a mixed input. Its field takes the variant's name and doc comment.
+    fn form(&mut self, variant: &'a syn::Variant) -> Option<(&'a Ident, Field<'a>)> {
+        let syn::Variant { ident, attrs, .. } = variant;
+        self.serde(attrs, Place::Unnamed);
+        for attr in attrs.iter().filter(|attr| attr.path().is_ident("input")) {
+            self.errors.at(attr, "a form's options go on its value: `Name(#[input(..)] Type)`");
+        }
+        let Some(field) = only_unnamed_field(&variant.fields) else {
+            let message = "each form of a mixed input holds one value; write it as `Name(Type)`";
+            self.errors.at(ident, message);
+            return None;
+        };
+        let name = Name::from(ident).map(names::snake_case);
+        Some((ident, Field { name, docs: Docs::parse(attrs), ..self.field(field, 0, None) }))
+    }
+
+    fn fields(&mut self, fields: &'a Fields, rule: Option<RenameRule>) -> Vec<Field<'a>> {
+        let fields_with_index = fields.iter().enumerate();
+        let Fields::Unnamed(unnamed) = fields else {
+            return fields_with_index.map(|(index, it)| self.field(it, index, rule)).collect();
+        };
+        self.errors.at(
+            unnamed,
+            "these fields have no names or descriptions; use named fields: `{ name: Type }`",
+        );
+        // Naming the fields may make their options valid, so errors in those are discarded.
+        let mut parser = Parser { errors: &mut Errors::default(), ..*self };
+        let reject = |(index, it)| Field { is_rejected: true, ..parser.field(it, index, None) };
+        fields_with_index.map(reject).collect()
+    }
+
+    fn field(
+        &mut self,
+        field: &'a syn::Field,
+        index: usize,
+        rule: Option<RenameRule>,
+    ) -> Field<'a> {
+        let syn::Field { ident, attrs, ty, .. } = field;
+        let (member, place, position) = match ident {
+            Some(ident) => (Member::Named(ident.clone()), Place::Field, Position::NamedField),
+            None => (index.into(), Place::Unnamed, Position::Unnamed),
+        };
+        let serde = self.serde(attrs, place);
+        let options = FieldOptions::parse(attrs, self.family, position, self.errors);
+        let rename = options.rename().or_else(|| serde.rename.clone());
+        let renamed_by = rule.filter(|_| rename.is_none());
+        let name = rename.unwrap_or_else(|| match (ident, rule) {
+            (Some(ident), Some(rule)) => Name::from(ident).map(|it| rule.case.apply_to_field(it)),
+            (Some(ident), None) => Name::from(ident),
+            (None, _) => Name { text: String::new(), span: Span::call_site() },
+        });
+        let docs = Docs::parse(attrs);
+        Field { member, index, ty, name, renamed_by, docs, options, serde, is_rejected: false }
+    }
+
+    fn serde(&mut self, attrs: &[syn::Attribute], place: Place) -> Serde {
+        Serde::parse(attrs, place, self.family, self.errors)
+    }
+}
+
+fn only_unnamed_field(fields: &Fields) -> Option<&syn::Field> {
+    match fields {
+        Fields::Unnamed(fields) if fields.unnamed.len() == 1 => fields.unnamed.first(),
+        _ => None,
+    }
+}

@@ -1,0 +1,50 @@
+//! Checks a handler's signature, inputs and return value.
+
+use syn::Attribute;
+
+use super::model::Handler;
+use crate::errors::Errors;
+use crate::function::Expansion;
+use crate::{names, refine, types};
+
+/// Reports every error in the handler. `noun` is what errors call it, such as "tool".
+pub fn validate(handler: &Handler<'_>, noun: &str, errors: &mut Errors) -> Expansion {
+    let function = handler.function;
+    let expansion = function.validate(noun, errors);
+
+    for (parameter, input) in handler.inputs() {
+        let pattern = &parameter.syntax.pat;
+        types::reject_tuple(&parameter.syntax.ty, errors);
+        input.options.constraints.validate(errors);
+        if input.docs.lacks_description() && !input.options.mentions_description {
+            errors.at(
+                pattern,
+                "this input has no description; add a doc comment above it: `/// What it is for.`",
+            );
+        }
+        match &input.name {
+            Some(name) => name.validate(errors),
+            None => errors.at(pattern, "an input needs a name; replace the pattern with one, or add `#[input(rename = \"..\")]`"),
+        }
+    }
+    // Two parameters with `#[cfg]` may never exist together, so `Builder::build` checks their names.
+    let unconditional = handler.inputs().filter(|(parameter, _)| parameter.cfgs.is_empty());
+    names::reject_duplicates(unconditional.filter_map(|(_, input)| input.name.as_ref()), errors);
+    refine::validate(&handler.refiner_graph(), errors);
+
+    if let Some(ty) = function.return_type() {
+        types::reject_tuple(ty, errors);
+    }
+    handler.output.constraints.validate(errors);
+
+    let mut reject = |attrs: &[Attribute], name: &str, message: &str| {
+        for attr in attrs.iter().filter(|attr| attr.path().is_ident(name)) {
+            errors.at(attr, message);
+        }
+    };
+    reject(&function.attrs, "input", "`#[input]` goes on a parameter");
+    for parameter in function.parameters() {
+        reject(&parameter.attrs, "output", "a parameter is an input; write `#[input(..)]`");
+    }
+    expansion
+}
