@@ -1,7 +1,8 @@
-//! What must not compile: one file for each mistake, beside the errors that it gives.
+//! Code that must not compile. `tests/ui` has a file for each kind of mistake, and the errors that
+//! the file is expected to give.
 //!
-//! After changing a message, run with `TRYBUILD=overwrite` and read the difference. One mistake
-//! gives one error, on the tokens to change, saying what to write.
+//! After changing a message, run with `TRYBUILD=overwrite` and review the diff. Each mistake
+//! should give one error, which points at the tokens to change and says what to write.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -20,7 +21,7 @@ fn mistakes_give_their_errors() {
 }
 
 #[test]
-fn errors_stand_alone() {
+fn expected_errors_are_portable_and_have_cases() {
     for path in files("stderr") {
         let (errors, name) = (fs::read_to_string(&path).unwrap(), path.display());
         assert!(path.with_extension("rs").exists(), "{name} has no case");

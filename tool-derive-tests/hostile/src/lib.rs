@@ -1,5 +1,5 @@
-//! Every macro, expanded where `tool` has another name, the prelude's names mean something else,
-//! and lints are strict. The tests link this crate from outside.
+//! Expands every macro in a crate where `tool` is renamed, the prelude's names are shadowed and
+//! lints are strict. The tests link this crate as a dependency.
 #![forbid(unsafe_code)]
 #![deny(
     warnings,

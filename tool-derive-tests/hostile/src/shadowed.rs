@@ -1,4 +1,4 @@
-//! No prelude, and decoys under the names that generated code might lean on.
+//! Expands the macros without a prelude, beside decoys for the names that generated code might use.
 #![no_implicit_prelude]
 #![allow(dead_code, non_camel_case_types, unused_macros, reason = "the decoys")]
 
@@ -69,7 +69,7 @@ struct Walk {
 }
 
 #[doc = ::core::concat!("Walks", ".")]
-#[::renamed::tool(crate = ::renamed, label = "Walk", timeout = "1s")]
+#[::renamed::tool(crate = ::renamed, attaches = false, label = "Walk", timeout = "1s")]
 async fn walk(
     /// The way.
     way: Walk,

@@ -1,4 +1,4 @@
-//! Ordinary code, which must get no lint from what the macros add.
+//! Ordinary code under strict lints, none of which the generated code may trigger.
 
 use std::sync::atomic::{AtomicU32, Ordering};
 
@@ -82,7 +82,7 @@ async fn ship(
 /// # Returns
 ///
 /// The count.
-#[tool(crate = renamed, operation = "read")]
+#[tool(crate = renamed, operation = "read", attaches = false)]
 #[output(min = 0, examples = [3])]
 fn finished(count: State<AtomicU32>) -> u32 {
     count.load(Ordering::Relaxed)

@@ -14,7 +14,7 @@ fn runtime() -> Runtime {
 fn run(call: Call) -> Outcome {
     match pin!(call.execute()).poll(&mut Context::from_waker(Waker::noop())) {
         Poll::Ready(outcome) => outcome.unwrap(),
-        Poll::Pending => panic!("nothing here waits"),
+        Poll::Pending => panic!("no tool in this crate should wait"),
     }
 }
 

@@ -1,4 +1,4 @@
-//! Constraints, from literals and from constants.
+//! Constraints whose arguments are literals or constants.
 
 use serde_json::json;
 use tool::definition::Number;
@@ -66,13 +66,14 @@ fn each_is_enforced() {
     }
 }
 
-struct User;
+/// An entity that no caller may access.
+pub struct User;
 
 impl Entity for User {
     const TYPE: &'static str = "user";
 
     fn id(&self) -> Option<String> {
-        None
+        Some("1".to_owned())
     }
 
     async fn load(_: &str, _: &Context) -> tool::Result<Option<Self>> {

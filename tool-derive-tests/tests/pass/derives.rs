@@ -6,7 +6,7 @@ use tool::{Input, InputDefinition, Output, tool};
 
 use crate::{call, definition, fields, refused};
 
-/// Declares a tool that gives its input back as `result`.
+/// Declares a tool that returns its input as `result`.
 macro_rules! echo {
     ($name:ident: $ty:ty) => {
         /// Gives the value back.

@@ -1,4 +1,4 @@
-//! Doc comments, as they become descriptions.
+//! How doc comments become descriptions.
 
 use tool::{Input, tool};
 

@@ -1,11 +1,16 @@
-//! What must compile, and what it then does. This program has no subscribers of its own.
+//! Code that the macros must accept, with tests of how it behaves.
+//!
+//! This program defines no subscribers, which checks that none are needed.
 
 mod conditional;
 mod constraints;
+mod defaults;
 mod derives;
 mod descriptions;
 mod generated;
 mod names;
+mod options;
+mod rules;
 mod samples;
 mod serde_attributes;
 mod signatures;
@@ -41,17 +46,17 @@ fn execute(id: &str, arguments: Value) -> Result<Outcome, CallError> {
     let call = RUNTIME.call(id).json(arguments.to_string());
     match pin!(call.execute()).poll(&mut Context::from_waker(Waker::noop())) {
         Poll::Ready(result) => result,
-        Poll::Pending => panic!("nothing here waits"),
+        Poll::Pending => panic!("no tool in this program should wait"),
     }
 }
 
-/// The outputs of a call that succeeds.
+/// Makes a call that must succeed, and returns its outputs.
 #[track_caller]
 fn call(id: &str, arguments: Value) -> Value {
     serde_json::from_str(execute(id, arguments).unwrap().json()).unwrap()
 }
 
-/// The paths of the inputs that a call is refused for, sorted.
+/// Makes a call that must be refused, and returns the sorted paths of its invalid inputs.
 #[track_caller]
 fn refused(id: &str, arguments: Value) -> Vec<String> {
     let error = execute(id, arguments).unwrap_err();

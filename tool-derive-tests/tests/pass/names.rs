@@ -41,7 +41,7 @@ mod aliased {
     type Text<'a> = &'a str;
     type Answer<T> = tool::Result<tool::Reply<T>>;
 
-    // Types that only have the names of special ones.
+    // These types share their names with types that the macros treat specially, and nothing else.
     #[derive(tool::Input)]
     struct Option(u8);
 

@@ -1,4 +1,4 @@
-//! Defaults and examples, in every form.
+//! Every form of expression that a default or an example can take.
 
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet, HashSet};
@@ -27,7 +27,7 @@ struct Cup {
 
 const THREE: u8 = 3;
 
-/// Each row is a field, what is written for it, and the JSON that this stands for.
+/// Each row gives a field, the expression for its default and example, and the expected JSON.
 macro_rules! samples {
     ($($name:ident: $ty:ty = $written:expr => $json:tt,)*) => {
         #[derive(Input, Output)]
@@ -55,7 +55,7 @@ samples! {
     largest: u64 = u64::MAX => (u64::MAX),
     float: f32 = 0.5 => 0.5,
     boolean: bool = true => true,
-    computed: u8 = THREE * 2 => 6,
+    arithmetic: u8 = THREE * 2 => 6,
     text: String = "a" => "a",
     owned: String = "aa".to_owned() => "aa",
     path: PathBuf = "a/b" => "a/b",

@@ -1,4 +1,4 @@
-//! The serde attributes that are honoured, each against what serde itself does.
+//! Compares each supported serde attribute with serde's own behaviour.
 
 use std::fmt::Debug;
 

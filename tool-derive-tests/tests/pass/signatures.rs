@@ -113,7 +113,7 @@ fn the_function_takes_the_options_of_its_result() {
     let result = definition("code").outputs().next().unwrap();
     assert_eq!((result.name(), result.description()), ("result", "The code."));
     assert!(result.is_sensitive());
-    assert!(result.examples().is_empty(), "those of a sensitive value are not told");
+    assert!(result.examples().is_empty(), "the examples of a sensitive value are not published");
     assert_eq!(call("code", json!({"length": 3})), json!({"result": "xxx"}));
     assert!(execute("code", json!({"length": 4})).unwrap_err().tool_ran());
 }
