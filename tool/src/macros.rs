@@ -1,6 +1,8 @@
-//! The macros, and their manuals.
+//! Re-exports the macros with their reference documentation.
+//!
+//! The documentation is here, not in the macro crate, so that its links and examples can use `tool`.
 
-/// Offers a function as a tool. It stays callable as written.
+/// Defines a tool from a function. The function can still be called directly.
 ///
 /// ```
 /// use tool::{Context, Output, State, tool};
@@ -35,16 +37,26 @@
 /// }
 /// ```
 ///
-/// | Option | Means | Without it |
+/// | Option | Meaning | Default |
 /// |---|---|---|
-/// | `id = "prefix:name"` | What callers name it by. Models see `:` as `__`. Up to 64 letters, digits and underscores. | the function's name |
-/// | `label = ".."` | Its name for people. | made from the id |
+/// | `id = "prefix:name"` | The name that callers use. Models see `:` as `__`. Up to 64 letters, digits and underscores. | the function's name |
+/// | `label = ".."` | The name that people see. | derived from the id |
 /// | `operation = ".."` | `explain`, `read` or `transform`, which change nothing; or `trigger` or `write`. | `write` |
-/// | `destructive` | Hard to undo, so that some invokers ask first. | |
-/// | `permission = ".."` | What a [`Caller`](crate::Caller) needs to see and call it. | anyone may |
-/// | `timeout = "30s"` | Its deadline under a connector: `ms`, `s`, `m` or `h`, or a constant `Duration`. | the connector's |
-/// | `capability = ..` | Makes it part of a [`Capability`](crate::invoker::Capability), as `read_more` is: it exists for the invokers that have that, whatever [`only`](crate::Builder::only) says, and for no others. | all invokers have it |
-/// | `crate = path` | Where this crate is, if it was renamed. | `::tool` |
+/// | `destructive` | The tool's effect is hard to undo, so some invokers ask a person to confirm each call. Not for a read-only operation. | |
+/// | `confirm = false` | The tool is still published as destructive, but no confirmation is requested. Requires `destructive`. | `true` |
+/// | `additive` | The tool only adds, and never changes or removes anything. Not with `destructive` or a read-only operation. | |
+/// | `idempotent` | Repeating a call with the same inputs has no further effect. | |
+/// | `open_world = false` | Whether the tool reaches systems outside the application. | not stated |
+/// | `icon = "https://.."` | The URL of the tool's icon. | none |
+/// | `meta = json!({..})` | A JSON object that MCP clients receive as the tool's `_meta`. | none |
+/// | `concurrent` | The tool may run at the same time as other writes on one stdio connection. | writes run in arrival order |
+/// | `attaches = false` | The tool's [`Reply`](crate::Reply) never has [attachments](#attachments). | `true` if it returns `Reply` or `Media` |
+/// | `permission = ".."` | The permission that a [`Caller`](crate::Caller) needs to see and call the tool. | none is needed |
+/// | `timeout = "30s"` | The deadline for a call through a connector, in `ms`, `s`, `m` or `h`, or as a constant `Duration`. | the connector's deadline |
+/// | `capability = ..` | Makes the tool part of a [`Capability`](crate::invoker::Capability), like `read_more`. Exactly the invokers with that capability have the tool, regardless of [`only`](crate::Builder::only). | every invoker has the tool |
+/// | `crate = path` | The path of this crate, if it was renamed. | `::tool` |
+///
+/// Except for `operation`, a value may be a constant instead of a literal.
 ///
 /// ```
 /// use tool as tools;
@@ -56,22 +68,42 @@
 /// }
 /// ```
 ///
+/// `additive`, `idempotent` and `open_world` are hints for clients, which the runtime does not
+/// verify:
+///
+/// ```
+/// /// Adds the current page to the reading list.
+/// #[tool::tool(additive, idempotent, concurrent, open_world = false)]
+/// fn bookmark() {}
+///
+/// /// Empties the scratch folder.
+/// #[tool::tool(
+///     destructive,
+///     confirm = false,
+///     icon = "https://example.org/bin.png",
+///     meta = serde_json::json!({"example.org/group": "files"})
+/// )]
+/// fn empty_scratch() {}
+/// ```
+///
 /// # Description
 ///
-/// The doc comment up to its first heading, so `# Examples` never reaches a model.
+/// The tool's description is its doc comment up to the first heading, so a section such as
+/// `# Examples` never reaches a model.
 ///
 /// # Inputs
 ///
 /// A parameter with a doc comment is an input. Its type is [`Input`](trait@crate::Input), `&str` or
-/// `Option<&str>`, and it takes the [options of a field](derive@Input). A parameter without one is
-/// injected, and must be [`State<T>`](crate::State) or [`&Context`](crate::Context).
+/// `Option<&str>`, and it takes the [options of a field](derive@Input). A parameter without a doc
+/// comment is injected, and must be [`State<T>`](crate::State) or [`&Context`](crate::Context).
 ///
 /// # Outputs
 ///
 /// The function returns an [`Output`](trait@crate::Output) or a [`Reply`](crate::Reply) of one, or
 /// a `Result` of either whose error is `Into<tool::Error>`. A struct's fields are the outputs, and
-/// `()` has none. Anything else is one output, `result`, which the `# Returns` section describes.
-/// An `#[output(..)]` after `#[tool]` gives it constraints, examples or `sensitive`:
+/// `()` has none. Any other type is one output named `result`, which the `# Returns` section
+/// describes. To give that output constraints, examples, `sensitive` or `skip_access_check`, put
+/// `#[output(..)]` after `#[tool]`:
 ///
 /// ```
 /// /// Makes up a PIN.
@@ -85,19 +117,35 @@
 ///     "0417".to_owned()
 /// }
 /// ```
+///
+/// # Attachments
+///
+/// A tool attaches images, sounds and files by returning [`Media`](crate::Media) or a `Reply`. An
+/// MCP result with attachments has no structured content, so such a tool publishes no output schema
+/// to MCP clients. If a tool returns `Reply` only for its message, declare `attaches = false` to
+/// keep the schema. A call that attaches something anyway then fails, and the option does not
+/// compile on a tool that returns `Media`.
+///
+/// ```
+/// /// Empties the cache.
+/// #[tool::tool(attaches = false)]
+/// fn clear_cache() -> tool::Reply<()> {
+///     tool::Reply::new(()).message("The cache is empty.")
+/// }
+/// ```
 pub use tool_macros::tool;
 
-/// Runs a function at one [event](crate::event) of the calls that some invokers make.
+/// Subscribes a function to one [event](crate::event), for the calls of the given invokers.
 ///
-/// The parameter's type picks the event. The function may be sync or async, may return
-/// `Result<()>`, and may live in any linked crate.
+/// The parameter's type selects the event. The function may be sync or async, may return
+/// `Result<()>`, and may be defined in any linked crate.
 ///
 /// ```
 /// use tool::event::{InputTransform, PostInvoke};
 /// use tool::invoker::{AI_AGENTS, Capability};
 /// use tool::subscriber;
 ///
-/// /// Reads "dozen" for any invoker that wants its mistakes mended.
+/// /// Reads "dozen" for any invoker that has its inputs repaired.
 /// #[subscriber(invoker = "*", capability = Capability::Repair, data_type = "integer", invalid_only)]
 /// fn dozen(event: &mut InputTransform<'_>) {
 ///     if event.value().as_str() == Some("dozen") {
@@ -112,19 +160,19 @@ pub use tool_macros::tool;
 /// }
 /// ```
 ///
-/// | Option | Means | Without it |
+/// | Option | Meaning | Default |
 /// |---|---|---|
 /// | `invoker = ..` | An id or a constant, a list of those, or `"*"` for every call. | required |
-/// | `capability = ..` | Only invokers that have this [`Capability`](crate::invoker::Capability). | all those named |
+/// | `capability = ..` | Only invokers that have this [`Capability`](crate::invoker::Capability). | every invoker in `invoker` |
 /// | `tool = ..` | A tool's id, or a list of ids. | every tool |
-/// | `priority = 10` | Higher runs first. Ties go by the function's path. | 0 |
-/// | `data_type = ".."` | Only values of this [type](crate::InputDefinition::data_type); for `PreInvoke` and `PostInvoke`, only calls that can have one, as any with a refiner can. `entity` and `entity:node` cover their bundles. | every value |
-/// | `invalid_only` | For `InputTransform`: only values that validation would refuse. | valid ones too |
-/// | `keeps_shape` | For `PostInvoke`: the outputs still fit their schema, which is checked. | no schema is promised |
-/// | `crate = path` | Where this crate is, if it was renamed. | `::tool` |
+/// | `priority = 10` | Higher runs first. Ties are ordered by the function's path. | 0 |
+/// | `data_type = ".."` | Only values of this [type](crate::InputDefinition::data_type). For `PreInvoke` and `PostInvoke`, only calls that can contain such a value, which includes every tool with a refiner. `entity` and `entity:node` also match their bundles. | every value |
+/// | `invalid_only` | For `InputTransform`: only values that validation would refuse. | valid values too |
+/// | `keeps_shape` | For `PostInvoke`: promises that the outputs still match their schema, which the runtime checks. | the outputs are not promised to match |
+/// | `crate = path` | The path of this crate, if it was renamed. | `::tool` |
 pub use tool_macros::subscriber;
 
-/// Makes a struct or an enum a tool's input.
+/// Derives [`Input`](trait@crate::Input), so that a struct or an enum can be a tool's input.
 ///
 /// ```
 /// use tool::{Input, Ref};
@@ -136,7 +184,7 @@ pub use tool_macros::subscriber;
 /// #     fn allows(&self, _: &tool::Caller, _: tool::Operation) -> bool { true }
 /// # }
 ///
-/// /// A newtype travels as what it holds.
+/// /// On the wire, a newtype is the value that it holds.
 /// #[derive(Input)]
 /// #[input(crate = tool)]
 /// struct Sku(#[input(pattern = "^[A-Z][0-9]+$")] String);
@@ -186,35 +234,63 @@ pub use tool_macros::subscriber;
 /// ```
 ///
 /// Every named field needs a doc comment. A field is required unless it is an `Option` or has a
-/// default. Null counts as left out, except that `Option<Option<T>>` tells the two apart.
+/// default. Null is treated as a missing value, except that `Option<Option<T>>` distinguishes them.
 ///
-/// | Option | Applies to | Means |
+/// | Option | Applies to | Meaning |
 /// |---|---|---|
-/// | `default = expr`, `default` | any | What stands in when it is left out, evaluated each time, and published unless it changes. Text types take a `&str`, and a `Vec` an array. |
-/// | `examples = [..]` | any | Samples for models and forms. |
-/// | `rename = ".."`, `label = ".."` | any | Its name on the wire, and for people. |
-/// | `sensitive` | any | It shows in no error or log. |
-/// | `locked` | any | No caller sees it or can send it. It takes its default, or what the application [locks in](crate::Builder::lock). |
+/// | `default = expr`, `default` | any | The [default](#defaults) for a missing value. A text type accepts a `&str`, and a `Vec` accepts an array. |
+/// | `examples = [..]` | any | Example values for models and forms. |
+/// | `rename = ".."`, `label = ".."` | any | The name on the wire, and the name that people see. |
+/// | `sensitive` | any | The value never appears in an error or a log. |
+/// | `locked` | any | Callers cannot see or send the field. It takes its default, or the value that the application [locks in](crate::Builder::lock). |
 /// | `min`, `max` | numbers | Inclusive bounds, within those of the type. |
-/// | `min_length`, `max_length` | text | In characters. |
-/// | `pattern = ".."` | text | A [`Pattern`](crate::definition::Pattern) that must match somewhere. |
+/// | `min_length`, `max_length` | text | Bounds on the number of characters. |
+/// | `pattern = ".."` | text | A [`Pattern`](crate::definition::Pattern) that must match somewhere in the text. |
 /// | `format = ".."` | text | `date`, `date-time`, `email`, `uri`, `uuid`, or `text` for long text. |
-/// | `min_items`, `max_items` | lists | How many items. |
+/// | `min_items`, `max_items` | lists | Bounds on the number of items. |
 /// | `each(..)` | lists | Constraints on the items. |
-/// | `access = "read"` | entities | The operation that the entity must allow, in place of the tool's. |
+/// | `access = "read"` | entities | The operation that the entity must allow, instead of the tool's operation. |
 /// | `raw_ids` | entities | An id is accepted even from an invoker that uses handles. |
-/// | `refine = f(other)` | a tool's parameters | A [refiner](#refiners) narrows its definition. |
+/// | `refine = f(other)` | a tool's parameters | A [refiner](#refiners) narrows the parameter's definition. |
 ///
 /// Bounds and patterns may be constants, which [`build`](crate::Builder::build) checks. On the
-/// type itself, `#[input(crate = path)]` says where this crate is, if it was renamed.
+/// type itself, `#[input(crate = path)]` gives the path of this crate, if it was renamed.
 ///
 /// serde's `rename`, `rename_all`, `rename_all_fields`, `tag`, `skip`, `skip_deserializing` and a
-/// field's `default` are honoured. Any other that would change what is read is a compile error.
+/// field's `default` are honoured. Any other serde attribute that would change what is read is a
+/// compile error.
+///
+/// # Defaults
+///
+/// A constant default is published in the schema. Any other default is computed for each call and
+/// never published, because a published value would go out of date.
+///
+/// | Default | Published |
+/// |---|---|
+/// | Literals, constants, operators and constructors: `-1`, `LIMIT * 2`, `Some(Size::Large)` | yes |
+/// | Standard containers and conversions of those: `Vec::new()`, `"a".to_owned()`, `vec![1]`, `json!({})` | yes |
+/// | A `const` block: `const { page_size() }` | yes |
+/// | An expression with any other call: `today()`, `Uuid::new_v4()`, `#[serde(default = "path")]` | no |
+/// | A bare `default` or `#[serde(default)]`, which uses the type's `Default` | only if the value is a choice of an enum, or blank: zero, `false` or empty |
+///
+/// ```
+/// # fn today() -> String { "2030-01-31".to_owned() }
+/// #[derive(tool::Input)]
+/// struct Report {
+///     /// How many rows to show.
+///     #[input(default = 20)]
+///     rows: u32,
+///     /// The day to report on. The default is today.
+///     #[input(default = today(), format = "date")]
+///     day: String,
+/// }
+/// ```
 ///
 /// # Mixed inputs
 ///
-/// A value takes the first form whose type and constraints it fits as it was sent. Only if none
-/// fits is it repaired, as each form in turn. Any text or integer fits an entity, so put those last.
+/// A value takes the first form whose type and constraints it fits as it was sent. If it fits
+/// none, repair is tried for each form in turn. Any text or integer fits an entity, so put entity
+/// forms last.
 ///
 /// ```
 /// #[derive(tool::Input)]
@@ -228,8 +304,8 @@ pub use tool_macros::subscriber;
 ///
 /// # Refiners
 ///
-/// A refiner is an async function that narrows an input. It gets the input's definition, then the
-/// parameters that it names, valid and loaded, and then the context.
+/// A refiner is an async function that narrows an input. Its arguments are the input's definition,
+/// the parameters that it depends on (validated, with their entities loaded), and the context.
 ///
 /// ```
 /// use tool::{Context, InputDefinition, tool};
@@ -250,10 +326,10 @@ pub use tool_macros::subscriber;
 /// }
 /// ```
 ///
-/// One that depends on no other input is written `refine = function`.
+/// A refiner that depends on no other input is written `refine = function`.
 pub use tool_macros::Input;
 
-/// Makes a struct or an enum a tool's output.
+/// Derives [`Output`](trait@crate::Output), so that a struct or an enum can be a tool's output.
 ///
 /// ```
 /// #[derive(tool::Output)]
@@ -268,11 +344,16 @@ pub use tool_macros::Input;
 /// }
 /// ```
 ///
-/// It takes the [options of an input](derive@Input) as `#[output(..)]`, but for `locked`, `access`,
-/// `raw_ids`, `refine` and `mixed`. A `sensitive` output is also kept from models. A value that breaks
-/// its constraints fails the call with an internal error.
+/// A field takes the [options of an input](derive@Input) as `#[output(..)]`, except `locked`, `access`,
+/// `raw_ids`, `refine` and `mixed`. A `sensitive` output is also hidden from models. A value that
+/// breaks its constraints fails the call with an internal error.
+///
+/// The runtime checks that the caller may read each entity that a tool returns. If not, a read-only
+/// call fails. A modifying call has already taken effect, so it succeeds with only the entity's id
+/// and logs a warning. `#[output(skip_access_check)]` turns the check off for one output, which must
+/// be an entity, or a list or map of entities.
 ///
 /// serde's `rename`, `rename_all`, `rename_all_fields`, `tag`, `skip`, `skip_serializing` and
-/// `skip_serializing_if` are honoured. Any other that would change what is written is a compile
-/// error.
+/// `skip_serializing_if` are honoured. Any other serde attribute that would change what is written
+/// is a compile error.
 pub use tool_macros::Output;
