@@ -46,7 +46,7 @@ mod turns;
 use self::encoding::base64;
 #[cfg(any(feature = "agent", feature = "explorer", feature = "orchestration"))]
 use self::encoding::envelope;
-#[cfg(feature = "agent")]
+#[cfg(any(feature = "agent", feature = "http"))]
 use self::future::BoxFuture;
 #[cfg(any(feature = "cli", feature = "http"))]
 use self::future::run_until as unless;
