@@ -5,8 +5,6 @@ server:
   - prompts-get-simple
   - prompts-get-with-args
   - prompts-get-with-image
-  - prompts-list
-  - resources-list
   - resources-read-binary
   - resources-read-text
   - resources-subscribe

@@ -128,14 +128,15 @@ async fn an_empty_array_is_an_empty_object_as_php_writes_it() {
 }
 
 #[tokio::test]
-async fn the_lists_of_prompts_and_resources_are_empty() {
+async fn the_lists_of_prompts_and_resources_are_empty_after_a_handshake() {
     for (method, field) in [
         ("prompts/list", "prompts"),
         ("resources/list", "resources"),
         ("resources/templates/list", "resourceTemplates"),
     ] {
         assert_eq!(connect(HANDSHAKE).await.request(method, json!({})).await, json!({field: []}));
-        let result = connect(STATELESS).await.request(method, json!({})).await;
-        assert!(result[field] == json!([]) && result["ttlMs"].is_u64(), "{result}");
+        let mut stateless = connect(STATELESS).await;
+        stateless.start(method, json!({}));
+        assert_eq!(stateless.receive().await["error"]["code"], -32601);
     }
 }

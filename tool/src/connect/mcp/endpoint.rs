@@ -69,10 +69,7 @@ impl Endpoint {
                     Err(error) => Response::failure(Some(&id), &error.into()),
                 }
             }
-            Method::ListNothing(field) => {
-                let (list, cache) = ([(field, [])].into(), CacheHints::list(version));
-                responder.complete(&EmptyList { list, cache }, 0)
-            }
+            Method::ListNothing(field) => responder.complete(&serde_json::json!({field: []}), 0),
             Method::Ping => responder.complete(&Empty {}, 0),
             Method::Initialize => {
                 let Self { description, server_info, .. } = self;
@@ -177,14 +174,6 @@ struct Discover<'a> {
     description: &'a Description,
     #[serde(flatten)]
     cache: CacheHints,
-}
-
-#[derive(Serialize)]
-struct EmptyList {
-    #[serde(flatten)]
-    list: BTreeMap<&'static str, [Empty; 0]>,
-    #[serde(flatten)]
-    cache: Option<CacheHints>,
 }
 
 /// The empty JSON object.

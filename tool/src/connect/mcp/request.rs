@@ -172,16 +172,14 @@ fn validate_request(
         true => stateless_client(method, params, origin)?,
         false => origin.handshake_client()?,
     };
-    let list = |method| match params.cursor {
-        None => Ok(method),
-        Some(_) => Err(refused("the list has only one page, so send no cursor")),
-    };
     let method = match method {
         "tools/call" => Method::CallTool(tool_call(params)?),
-        "tools/list" => list(Method::ListTools)?,
-        "prompts/list" => list(Method::ListNothing("prompts"))?,
-        "resources/list" => list(Method::ListNothing("resources"))?,
-        "resources/templates/list" => list(Method::ListNothing("resourceTemplates"))?,
+        "tools/list" if params.cursor.is_none() => Method::ListTools,
+        "tools/list" => return Err(refused("the list has only one page, so send no cursor")),
+        // In 2026-07-28, a server may answer these only if it declares their capabilities.
+        "prompts/list" if !is_stateless => Method::ListNothing("prompts"),
+        "resources/list" if !is_stateless => Method::ListNothing("resources"),
+        "resources/templates/list" if !is_stateless => Method::ListNothing("resourceTemplates"),
         "server/discover" => Method::Discover,
         "ping" if !is_stateless => Method::Ping,
         unknown => {
