@@ -5,11 +5,13 @@ import assert from "node:assert/strict";
 
 const { major, version, canBeAsked, stdio, url, key } = JSON.parse(process.argv[2]);
 const isStateless = version === "2026-07-28";
+// Version 1.10 of the SDK speaks only this version, which has no elicitation or structured content.
+const isOldest = version === "2024-11-05";
 
 const modules =
   major === 1
     ? ["client/index", "client/stdio", "client/streamableHttp", "types"].map(
-        (name) => `@modelcontextprotocol/sdk/${name}.js`,
+        (name) => `${isOldest ? "mcp-sdk-1.10" : "@modelcontextprotocol/sdk"}/${name}.js`,
       )
     : ["@modelcontextprotocol/client", "@modelcontextprotocol/client/stdio"];
 const sdk = Object.assign({}, ...(await Promise.all(modules.map((name) => import(name)))));
@@ -22,11 +24,14 @@ const client = new sdk.Client(
   },
 );
 const questions = [];
-client.setRequestHandler(major === 1 ? sdk.ElicitRequestSchema : "elicitation/create", (request) =>
-  questions.push(request.params.message) === 1
-    ? { action: "decline" }
-    : { action: "accept", content: { ok: true } },
-);
+if (!isOldest) {
+  const method = major === 1 ? sdk.ElicitRequestSchema : "elicitation/create";
+  client.setRequestHandler(method, (request) =>
+    questions.push(request.params.message) === 1
+      ? { action: "decline" }
+      : { action: "accept", content: { ok: true } },
+  );
+}
 const transport = stdio
   ? new sdk.StdioClientTransport({ command: stdio[0], args: stdio.slice(1), env: process.env })
   : new sdk.StreamableHTTPClientTransport(new URL(url), {
@@ -36,7 +41,7 @@ const transport = stdio
 async function succeeds(name, args) {
   const result = await client.callTool({ name, arguments: args });
   assert.ok(!result.isError, JSON.stringify(result));
-  return result.structuredContent;
+  return isOldest ? JSON.parse(result.content[0].text) : result.structuredContent;
 }
 
 async function fails(name, args, words) {
@@ -47,11 +52,12 @@ async function fails(name, args, words) {
 
 await client.connect(transport);
 try {
-  // 1.x knows only the handshake, and does not say which version it agreed on.
+  // Version 1 of the SDK always uses the handshake, and does not report the agreed version.
   if (major > 1) assert.equal(client.getNegotiatedProtocolVersion(), version);
   // From here on, the client checks each result against the tool's output schema.
   const { tools } = await client.listTools();
-  assert.ok(tools.find((tool) => tool.name === "delete_node").annotations.destructiveHint);
+  const { annotations } = tools.find((tool) => tool.name === "delete_node");
+  assert.ok(isOldest || annotations.destructiveHint);
 
   const [{ node, title }] = (await succeeds("search_nodes", {})).nodes;
   assert.match(node, /^handle:node:/);

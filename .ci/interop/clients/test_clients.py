@@ -14,7 +14,7 @@ from mcp.client.streamable_http import streamable_http_client
 
 from programs import HERE, NEWSROOM, editor_key, free_ports, output, server
 
-HANDSHAKE, STATELESS = "2025-11-25", "2026-07-28"
+OLDEST, HANDSHAKE, STATELESS = "2024-11-05", "2025-11-25", "2026-07-28"
 
 Json = dict[str, Any]
 
@@ -30,10 +30,12 @@ def newsroom(request: pytest.FixtureRequest) -> Iterator[Json]:
 
 
 def can_be_asked(newsroom: Json, version: str) -> bool:
-    return "stdio" in newsroom or version == STATELESS
+    return version == STATELESS or (version == HANDSHAKE and "stdio" in newsroom)
 
 
-@pytest.mark.parametrize(("major", "version"), [(1, HANDSHAKE), (2, HANDSHAKE), (2, STATELESS)])
+@pytest.mark.parametrize(
+    ("major", "version"), [(1, OLDEST), (1, HANDSHAKE), (2, HANDSHAKE), (2, STATELESS)]
+)
 def test_typescript(newsroom: Json, major: int, version: str) -> None:
     options = {"major": major, "version": version, "canBeAsked": can_be_asked(newsroom, version)}
     output("node", HERE / "clients/client.js", json.dumps(newsroom | options))
@@ -78,7 +80,7 @@ async def connect(newsroom: Json, version: str) -> None:
 
 
 async def find_and_delete(client: Client, is_asked: bool) -> str:
-    """Gives the node's title. The client checks each result against the tool's output schema."""
+    """Returns the node's title. The client validates each result against its output schema."""
 
     async def succeeds(tool: str, **arguments: str) -> Json:
         result = await client.call_tool(tool, arguments)
