@@ -8,10 +8,10 @@ use tool::{Caller, Runtime, invoker, tool};
 
 use crate::shop::{self, Address, Line, Receipt, Rows, Shipping, Sum};
 
-/// It guards nothing but these tools, on loopback.
+/// The bearer token for HTTP. It is not a secret, since it guards only these tools on loopback.
 pub const TOKEN: &str = "a-bearer-token-for-the-comparison";
 
-/// One text for both kinds of tool keeps their constraints the same.
+/// Defines the async and the sync tools from the same source, so that their constraints are equal.
 macro_rules! tools {
     ($add:ident, $create_order:ident, $list_rows:ident $(, $kind:tt)?) => {
         /// Adds two numbers.
@@ -26,7 +26,8 @@ macro_rules! tools {
         }
 
         /// Prices an order.
-        #[tool]
+        // rmcp does not order writes, so this tool does not either.
+        #[tool(concurrent)]
         $($kind)? fn $create_order(
             /// Where it goes.
             address: Address,
