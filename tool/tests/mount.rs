@@ -19,14 +19,14 @@ use tool::{Caller, Context, Media, Reply, Runtime, State, tool};
 
 const ERAS: [ProtocolVersion; 2] = [ProtocolVersion::V_2025_11_25, ProtocolVersion::V_2026_07_28];
 
-/// Counts.
+/// Counts up to a number, and reports each step.
 ///
 /// # Returns
 ///
-/// Where it stopped.
+/// The last number.
 #[tool(operation = "read")]
 fn count(
-    /// How far.
+    /// The number to stop at.
     to: u64,
     cx: &Context,
 ) -> Reply<u64> {
@@ -34,17 +34,17 @@ fn count(
     Reply::new(to).attach(Media::new("image/png", *b"png"))
 }
 
-/// Wipes.
+/// Stands for any destructive tool.
 ///
 /// # Returns
 ///
-/// How often it has.
+/// How many times the tool has run.
 #[tool(destructive)]
 fn wipe(wipes: State<AtomicU32>) -> u32 {
     wipes.fetch_add(1, SeqCst) + 1
 }
 
-/// Is for others.
+/// Needs a permission that the caller lacks.
 #[tool(permission = "audit")]
 fn audit() {}
 
@@ -120,7 +120,7 @@ async fn connect(version: &ProtocolVersion, can_be_asked: bool) -> Client {
 async fn call(client: &Client, tool: &'static str, arguments: Value) -> Value {
     let arguments = arguments.as_object().unwrap().clone();
     let request = CallToolRequestParams::new(tool).with_arguments(arguments);
-    // Without the handshake, a capability that the client lacks is an error of the protocol.
+    // Without the handshake, a capability that the client lacks is a JSON-RPC error.
     client.call_tool(request).await.map_or_else(
         |error| json!({"isError": true, "content": [{"text": error.to_string()}]}),
         |result| json!(result),
@@ -183,7 +183,7 @@ async fn a_destructive_tool_runs_once_and_only_if_confirmed() {
         client.service().agrees.store(true, SeqCst);
         assert_eq!(call(&client, "wipe", json!({})).await["structuredContent"]["result"], 1);
 
-        let mute = connect(version, false).await;
-        assert_refused(&call(&mute, "wipe", json!({})).await, "cannot be asked");
+        let without_forms = connect(version, false).await;
+        assert_refused(&call(&without_forms, "wipe", json!({})).await, "cannot be asked");
     }
 }

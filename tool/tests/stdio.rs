@@ -1,4 +1,5 @@
-//! MCP on real standard streams, with tools that misbehave. This program is its own server.
+//! MCP on real standard streams, with tools that misbehave. Each test starts this same program
+//! again as the server.
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::process::{Child, ChildStdin, ChildStdout, Command, ExitCode, Stdio};
@@ -27,7 +28,7 @@ fn block(cx: &Context) {
     eprintln!("the write is whole");
 }
 
-/// Takes a moment, and gives a long text.
+/// Waits briefly, and returns a long text.
 ///
 /// # Returns
 ///
@@ -78,13 +79,13 @@ impl Server {
         serde_json::from_str(&line).unwrap_or_else(|_| panic!("{line:?}"))
     }
 
-    fn ask(&mut self, message: &Value) -> Value {
+    fn exchange(&mut self, message: &Value) -> Value {
         self.send(message);
         self.read()
     }
 
-    /// Ends the input, and gives the remaining messages and stderr.
-    fn end(self) -> (Vec<Value>, String) {
+    /// Closes the server's input, and returns its remaining messages and its stderr.
+    fn close(self) -> (Vec<Value>, String) {
         drop(self.input);
         let rest = self.output.lines().map(|line| serde_json::from_str(&line.unwrap()).unwrap());
         let (rest, ended) = (rest.collect(), self.child.wait_with_output().unwrap());
@@ -101,25 +102,25 @@ fn ping(id: u32) -> Value {
 fn printing_and_child_processes_leave_the_stream_alone() {
     let mut server = Server::start();
     assert_eq!(
-        server.ask(&call(1, "noisy", &json!({})))["result"]["content"][0]["text"],
+        server.exchange(&call(1, "noisy", &json!({})))["result"]["content"][0]["text"],
         "Noisy succeeded."
     );
-    assert_eq!(server.ask(&ping(2))["id"], 2);
-    let (rest, stderr) = server.end();
+    assert_eq!(server.exchange(&ping(2))["id"], 2);
+    let (rest, stderr) = server.close();
     assert!(rest.is_empty() && stderr.contains("printed by the tool\nprinted by its child"));
     assert!(stderr.contains("1 tool is hidden for lack of a grant: --grant audit"));
 }
 
 fn a_blocking_tool_stalls_nothing_and_gets_no_reply_once_cancelled() {
     let mut server = Server::start();
-    assert_eq!(server.ask(&call(1, "block", &json!({})))["params"]["message"], "blocking");
-    let panicked = server.ask(&call(2, "slow", &json!({"length": 0})));
+    assert_eq!(server.exchange(&call(1, "block", &json!({})))["params"]["message"], "blocking");
+    let panicked = server.exchange(&call(2, "slow", &json!({"length": 0})));
     assert!(panicked["result"]["isError"] == true && !panicked.to_string().contains("SECRET"));
     server.send(
         &json!({"jsonrpc": "2.0", "method": "notifications/cancelled", "params": {"requestId": 1}}),
     );
     server.send(&call(3, "slow", &json!({"length": 1})));
-    let (rest, stderr) = server.end();
+    let (rest, stderr) = server.close();
     assert_eq!(rest.iter().map(|reply| &reply["id"]).collect::<Vec<_>>(), [3]);
     assert!(stderr.contains("the write is whole"));
 }
@@ -135,13 +136,14 @@ fn a_bad_line_gets_an_error_and_the_next_is_served() {
         server.input.write_all(line).unwrap();
         server.input.write_all(b"\n\n").unwrap();
         assert_eq!(server.read()["error"]["code"], code);
-        assert_eq!(server.ask(&ping(1))["result"], json!({}));
+        assert_eq!(server.exchange(&ping(1))["result"], json!({}));
     }
-    let batch = server
-        .ask(&json!([ping(1), {"jsonrpc": "2.0", "method": "notifications/initialized"}, ping(2)]));
+    let batch = server.exchange(
+        &json!([ping(1), {"jsonrpc": "2.0", "method": "notifications/initialized"}, ping(2)]),
+    );
     assert_eq!((&batch[0]["id"], &batch[1]["id"]), (&json!(1), &json!(2)));
     write!(server.input, "{}", ping(9)).unwrap();
-    assert_eq!(server.end().0[0]["id"], 9, "a last line needs no line break");
+    assert_eq!(server.close().0[0]["id"], 9, "a last line needs no line break");
 }
 
 fn a_client_that_stops_reading_is_made_to_wait_and_loses_nothing() {
@@ -171,22 +173,23 @@ fn the_handshake_says_whether_the_user_can_be_asked() {
         json!({"jsonrpc": "2.0", "id": 0, "method": "initialize", "params": params})
     };
     let mut server = Server::start();
-    assert_eq!(server.ask(&initialize(json!({})))["result"]["protocolVersion"], "2025-06-18");
-    assert!(server.ask(&call(1, "wipe", &json!({}))).to_string().contains("--no-confirm"));
-    server.ask(&initialize(json!({"elicitation": {}})));
+    assert_eq!(server.exchange(&initialize(json!({})))["result"]["protocolVersion"], "2025-06-18");
+    assert!(server.exchange(&call(1, "wipe", &json!({}))).to_string().contains("--no-confirm"));
+    server.exchange(&initialize(json!({"elicitation": {}})));
     for (result, is_error) in [
         (json!({"action": "accept", "content": {"ok": true}}), Value::Null),
         (json!({"action": "accept", "content": {"ok": false}}), true.into()),
         (json!({"action": "decline"}), true.into()),
     ] {
-        let question = server.ask(&call(2, "wipe", &json!({})));
+        let question = server.exchange(&call(2, "wipe", &json!({})));
         assert_eq!(question["method"], "elicitation/create");
-        let reply = server.ask(&json!({"jsonrpc": "2.0", "id": question["id"], "result": result}));
+        let reply =
+            server.exchange(&json!({"jsonrpc": "2.0", "id": question["id"], "result": result}));
         assert_eq!(reply["result"]["isError"], is_error);
     }
-    let replies = (10..510).map(|id| server.ask(&call(id, "wipe", &json!({}))));
+    let replies = (10..510).map(|id| server.exchange(&call(id, "wipe", &json!({}))));
     assert_eq!(replies.filter(|it| it.to_string().contains("too many questions")).count(), 400);
-    let unanswered = server.end().0;
+    let unanswered = server.close().0;
     assert!(unanswered.len() == 100 && unanswered.iter().all(|it| it["result"]["isError"] == true));
 }
 

@@ -1,4 +1,5 @@
-//! The first byte picks a tool, and the rest are its arguments.
+//! Fuzzes the parsing, repair and validation of arguments. The input's first byte selects a tool,
+//! and the remaining bytes are the arguments.
 #![no_main]
 
 use std::sync::LazyLock;
@@ -8,7 +9,7 @@ use tool::{CallError, ErrorKind, Runtime};
 static RUNTIME: LazyLock<Runtime> = LazyLock::new(tool_fuzz::runtime);
 const TOOLS: [&str; 4] = ["scalars", "nested", "refined", "erase"];
 
-/// The runtime turns a panic into an internal error, so any kind but these is a finding.
+/// The runtime turns a panic into an internal error, so any other kind of error is a finding.
 fn is_refusal(error: CallError) {
     assert!(matches!(error.kind(), ErrorKind::InvalidInput | ErrorKind::Unconfirmed), "{error:?}");
 }
@@ -20,7 +21,7 @@ async fn check(tool: &str, json: &[u8]) {
     if let Ok(plain) = plain {
         assert_eq!(Ok(plain.json()), repaired.as_ref().map(|it| it.json()), "repair changed it");
     }
-    // Handles, and the masked question of a destructive tool.
+    // This call exercises handles, and the masking in a destructive tool's question.
     _ = call("mcp").execute().await.map_err(is_refusal);
     _ = call("pager").definition().await.map(|tool| tool.input_schema()).map_err(is_refusal);
 }

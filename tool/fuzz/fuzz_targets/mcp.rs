@@ -1,4 +1,5 @@
-//! The bytes are all that an MCP client sends on stdio.
+//! Fuzzes the MCP server. The input is everything that a client sends on stdio, and every line of
+//! output must be valid JSON-RPC.
 #![no_main]
 
 use std::collections::BTreeMap;
@@ -24,7 +25,7 @@ impl Write for Sink {
     }
 }
 
-/// Members stay raw, since an id may be an integer of any size.
+/// Checks one message. Its members are kept as raw JSON, because an id may be an integer of any size.
 fn check(message: &str) {
     let members: BTreeMap<String, &RawValue> = serde_json::from_str(message).expect(message);
     let parsed = |name: &str| -> serde_json::Value {

@@ -1,4 +1,5 @@
-//! The tools that both targets call. None of them fails, so an internal error is the framework's.
+//! The tools that both fuzz targets call. None of them can fail, so any internal error is a bug in
+//! the framework.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::LazyLock;
@@ -13,7 +14,7 @@ use tool::{
 pub static EXECUTOR: LazyLock<tokio::runtime::Runtime> =
     LazyLock::new(|| tokio::runtime::Builder::new_current_thread().enable_time().build().unwrap());
 
-/// A runtime with the tools below, and an invoker that repairs and pages but takes ids.
+/// Builds a runtime with the tools below, and an invoker that has repair and paging but no handles.
 pub fn runtime() -> Runtime {
     let pager = Invoker::new("pager").with(Capability::Repair).with(Capability::Reduction);
     let builder = Runtime::builder().invoker(pager.with_budget(100));
@@ -21,7 +22,7 @@ pub fn runtime() -> Runtime {
     builder.store(Memory::with_capacity(1 << 20, 1 << 20)).build().unwrap()
 }
 
-/// Every number is a user, and number 13 is forbidden.
+/// An entity for which every numeric id exists. Access to id 13 is denied.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 struct User(u32);
 
@@ -99,7 +100,7 @@ enum Mixed {
 ///
 /// # Returns
 ///
-/// What it got.
+/// The inputs.
 #[tool(operation = "read")]
 async fn scalars(
     #[doc = "Signed."] int: Option<i64>,
@@ -123,7 +124,7 @@ async fn scalars(
 ///
 /// # Returns
 ///
-/// What it got.
+/// The inputs.
 #[tool(operation = "read")]
 async fn nested(
     #[doc = "Maps."] lines: Option<Vec<Line>>,
@@ -168,7 +169,7 @@ async fn refined(
     serde_json::json!({kind: value})
 }
 
-/// Must be confirmed, and tells of its progress.
+/// Must be confirmed, and reports its progress.
 #[tool(destructive)]
 async fn erase(#[doc = "What."] _line: Option<Line>, cx: &Context) {
     cx.progress(1, Some(2), "Erasing");

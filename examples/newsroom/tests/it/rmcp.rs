@@ -1,4 +1,5 @@
-//! The official Rust client of MCP, in both eras and on both transports.
+//! Runs the official Rust MCP client against the newsroom, with and without the handshake, on stdio
+//! and on HTTP.
 
 use std::process::Stdio;
 use std::sync::Mutex;
@@ -18,7 +19,7 @@ use crate::newsroom::Newsroom;
 const HANDSHAKE: ProtocolVersion = ProtocolVersion::V_2025_11_25;
 const STATELESS: ProtocolVersion = ProtocolVersion::V_2026_07_28;
 
-/// Declines the first question, and agrees to the next.
+/// A user who declines the first question, and accepts every later one.
 #[derive(Default)]
 struct Person {
     questions: Mutex<Vec<String>>,
@@ -73,7 +74,7 @@ impl Client {
         json!(result.content)[0]["text"].to_string()
     }
 
-    /// Finds a node and reads it by its handle. Gives the arguments that name it, and its title.
+    /// Finds a node and reads it by its handle. Returns the arguments for that node, and its title.
     async fn round_trip(&self) -> (Value, String) {
         let tools = self.0.list_all_tools().await.unwrap();
         assert!(tools.iter().any(|tool| tool.name == "delete_node"));

@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
-/// Parses an answer only if its bytes differ from the last one that was right.
+/// Parses an answer only if its bytes differ from the last correct answer.
 #[derive(Clone)]
 pub struct Checker {
     outputs: Value,

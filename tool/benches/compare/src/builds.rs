@@ -19,10 +19,11 @@ pub struct Seconds {
 }
 
 pub struct Builds {
-    /// A server with one tool, and all that it depends on.
+    /// The number of crates that a server with one tool depends on.
     pub crates: usize,
+    /// The time to build that server, including its dependencies.
     pub clean_build: Seconds,
-    /// The crate of many tools alone.
+    /// The time to check the crate with many tools, without its dependencies.
     pub cold_check: Seconds,
     pub cold_build: Seconds,
 }
@@ -66,7 +67,7 @@ impl Project {
         }
         fs::create_dir_all(root.join("src"))?;
         fs::write(root.join("Cargo.toml"), manifest)?;
-        // The same versions on every run.
+        // The lock file gives every run the same versions.
         let lock = Path::new(env!("CARGO_MANIFEST_DIR")).join("Cargo.lock");
         fs::copy(lock, root.join("Cargo.lock"))?;
         Ok(Self(root))

@@ -1,4 +1,4 @@
-//! Who is measured.
+//! The implementations that are measured.
 
 use std::str::FromStr;
 
@@ -22,7 +22,8 @@ impl Contestant {
         }
     }
 
-    /// Our two kinds of tool are in one registry, so their names differ.
+    /// Returns this contestant's name for a tool. Our sync and async tools share one registry, so
+    /// their names differ.
     pub fn tool(self, name: &str) -> String {
         if self == Self::Sync { format!("{name}_sync") } else { name.to_owned() }
     }

@@ -24,7 +24,7 @@ pub enum Framework {
 }
 
 impl Framework {
-    /// The least that a stdio server needs.
+    /// The manifest of a stdio server, with only the dependencies that it needs.
     pub fn server_manifest(self) -> String {
         let dependencies = match self {
             Self::Rmcp => r#"serde = { version = "1", features = ["derive"] }

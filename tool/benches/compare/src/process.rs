@@ -1,4 +1,4 @@
-//! A server's process from the outside. [`crate::server`] is the other end.
+//! Starts and controls a server's process. [`crate::server`] is the code that runs in that process.
 
 use std::io::{ErrorKind, Read, Write};
 use std::net::{Ipv4Addr, TcpListener, TcpStream};

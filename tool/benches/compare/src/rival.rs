@@ -39,7 +39,7 @@ struct Query {
 
 struct Shop;
 
-// By default the router is built again for each call.
+// By default, rmcp builds the router again for each call.
 static ROUTER: LazyLock<ToolRouter<Shop>> = LazyLock::new(Shop::tool_router);
 
 // rmcp runs sync tools on the executor, which saves the box around an async tool's future.
@@ -67,7 +67,7 @@ impl Shop {
 #[tool_handler(router = ROUTER)]
 impl ServerHandler for Shop {}
 
-/// The router wants a context, and only a running service has the peer that goes in one.
+/// The router needs a request context, which needs a peer, and only a running service has a peer.
 pub async fn context() -> Result<Context> {
     let service = serve_directly(Shop, (tokio::io::empty(), tokio::io::sink()), None);
     let context = Context::new(RequestId::Number(1), service.peer().clone());

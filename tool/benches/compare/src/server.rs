@@ -1,8 +1,8 @@
-//! The inside of a server's process, which [`crate::process`] starts.
+//! The code that runs in a server's process, which [`crate::process`] starts.
 //!
-//! On a control connection it sends its HTTP port, and then its CPU time whenever a byte asks for
-//! it: `/proc` counts in steps of 10 ms, too coarse for short rounds. It exits when that connection
-//! closes, so it cannot outlive the comparison.
+//! The server sends its HTTP port on a control connection, and then answers each byte that it
+//! receives there with its CPU time. `/proc` counts that time in steps of 10 ms, which is too coarse
+//! for short rounds. The server exits when the connection closes, so it cannot outlive the comparison.
 
 use std::io::{Read, Write};
 use std::net::{Ipv4Addr, TcpStream};

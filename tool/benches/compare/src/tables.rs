@@ -37,7 +37,7 @@ pub fn cpu(transports: &[Transport], workloads: &[Workload]) -> Result<()> {
 pub fn memory() -> Result<()> {
     head(&["Peak memory, MB", "rmcp", "async", "ratio", "goal", "sync", "ratio"]);
     let workload = Workload::named("order-5000")?;
-    // A peak never falls, so each turn has a new process.
+    // A process's peak memory never falls, so each measurement uses a new process.
     let peaks = medians(MEMORY_ROUNDS, |at| {
         let mut load = Load::start(Contestant::ALL[at], Transport::Http, &workload)?;
         load.micros_a_call(MEMORY_TURN)?;
@@ -64,7 +64,8 @@ pub fn builds() -> Result<()> {
     Ok(())
 }
 
-/// The contestants take turns, and each round starts with another, so that noise falls on all.
+/// The contestants take turns, and each round starts with a different one, so that noise affects
+/// them all equally.
 fn medians(rounds: usize, mut measure: impl FnMut(usize) -> Result<f64>) -> Result<[f64; 3]> {
     let mut samples = Contestant::ALL.map(|_| Vec::new());
     for round in 0..rounds {
@@ -104,7 +105,7 @@ fn met(is_met: bool) -> &'static str {
     if is_met { "met" } else { "missed" }
 }
 
-/// About three significant digits.
+/// Formats a number to about three significant digits.
 fn figure(value: f64) -> String {
     let decimals = usize::from(value < 100.0) + usize::from(value < 10.0);
     format!("{value:.decimals$}")

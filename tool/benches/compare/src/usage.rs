@@ -1,4 +1,4 @@
-//! What the kernel says that processes have used.
+//! Reads the CPU time and memory use of processes from the kernel.
 
 use std::fs::read_to_string;
 use std::time::Duration;

@@ -11,7 +11,7 @@ pub struct Workload {
     pub name: &'static str,
     pub tool: &'static str,
     pub arguments: String,
-    /// From the business logic alone, with neither framework in between.
+    /// The expected outputs, computed by calling the business logic directly.
     pub outputs: Value,
 }
 
@@ -54,7 +54,7 @@ impl Workload {
         Ok(Self { name, tool: "create_order", arguments, outputs: to_value(receipt)? })
     }
 
-    /// How many calls make 64 KiB of arguments, within 1 to `most`.
+    /// The number of calls whose arguments add up to 64 KiB, clamped to between 1 and `most`.
     pub fn batch(&self, most: usize) -> usize {
         ((64 << 10) / self.arguments.len()).clamp(1, most)
     }

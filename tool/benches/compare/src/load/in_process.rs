@@ -1,4 +1,4 @@
-//! From the bytes of the arguments to the bytes of an MCP result, with no transport.
+//! Measures a call with no transport, from the bytes of its arguments to the bytes of its MCP result.
 
 use std::hint::black_box;
 use std::time::{Duration, Instant};
@@ -62,7 +62,7 @@ async fn batch(
     let start;
     match callee {
         Callee::Rmcp(context) => {
-            // A context is the transport's work, so it is made before the clock starts.
+            // Creating a context is part of the transport, so that is done before the clock starts.
             let contexts = vec![context.clone(); calls];
             start = usage::own_cpu();
             for context in contexts {

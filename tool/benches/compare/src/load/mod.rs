@@ -1,4 +1,4 @@
-//! Keeps one contestant busy with one workload, and says what a call cost it.
+//! Keeps one contestant busy with one workload, and reports the cost of a call.
 
 mod http;
 mod in_process;
@@ -43,7 +43,7 @@ impl FromStr for Transport {
     }
 }
 
-/// Calls that were answered rightly, and the server's CPU time for them.
+/// The number of calls that were answered correctly, and the server's CPU time for them.
 #[derive(Default)]
 struct Sample {
     calls: usize,
@@ -53,7 +53,7 @@ struct Sample {
 trait Driver {
     fn process_id(&self) -> u32;
 
-    /// Makes calls for `time`, at least one, and waits for their answers.
+    /// Makes calls until `time` has passed, and waits for their answers. It makes at least one call.
     fn run(&mut self, time: Duration) -> Result<Sample>;
 }
 

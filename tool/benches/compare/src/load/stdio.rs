@@ -15,8 +15,8 @@ use crate::contestant::Contestant;
 use crate::process::Process;
 use crate::workload::{Request, Workload};
 
-/// Requests go in bursts of a fixed size, so that the scheduler does not decide how many a read
-/// finds.
+/// Requests are sent in bursts of a fixed size, so that the number that the server gets in one read
+/// does not depend on the scheduler.
 const MOST_IN_A_BURST: usize = 32;
 const BURSTS_IN_FLIGHT: usize = 4;
 
@@ -54,10 +54,10 @@ impl Driver for Stdio {
     fn run(&mut self, time: Duration) -> Result<Sample> {
         let Self { process, input, output, request, burst, next_id, checker } = self;
         let (start, end) = (process.cpu()?, Instant::now() + time);
-        // The reader holds one more.
+        // The reader holds one burst besides those in the channel.
         let (sender, bursts) = sync_channel(BURSTS_IN_FLIGHT - 1);
         let calls = std::thread::scope(|scope| {
-            // A failed write needs no report: the reader meets the end of the output.
+            // A failed write needs no report: the reader will report that the output ended.
             scope.spawn(move || {
                 loop {
                     let ids = *next_id..*next_id + *burst;
