@@ -1,10 +1,11 @@
-//! Answers the model's message on stdin, for `.ci/interop/run providers`:
-//! `cargo run --example answer --features agent -- anthropic [--strict] < message.json`.
+//! Answers a model's response that it reads from stdin. The interoperability tests run it.
 //!
-//! It prints `{"tools": DECLARATIONS, "answers": MESSAGES}`.
+//! `cargo run --example answer --features full -- anthropic [--strict] < response.json` prints
+//! `{"tools": DECLARATIONS, "replay": MESSAGES, "answers": MESSAGES}`.
 
 use std::collections::BTreeMap;
 
+use rust_decimal::Decimal;
 use serde_json::{Value, json};
 use tool::agent::{Agent, Provider};
 use tool::{Caller, Error, Input, Media, Runtime, tool};
@@ -25,18 +26,18 @@ fn divide(
     dividend.checked_div(divisor).ok_or_else(|| Error::failed("nothing divides by zero"))
 }
 
-/// Gives the first bytes of a PNG.
+/// Returns the first bytes of a PNG.
 #[tool(operation = "read")]
 fn picture() -> Media {
-    // The last three are written differently in the two alphabets of Base64.
+    // The last three bytes are written differently in the two alphabets of Base64.
     Media::new("image/png", *b"\x89PNG\r\n\x1a\n\0\xfb\xff\xfe")
 }
 
-/// Stands for what cannot be undone.
+/// Stands for an action that cannot be undone.
 #[tool(destructive)]
 fn erase() {}
 
-/// Gives back what it is sent.
+/// Returns its input.
 ///
 /// # Returns
 ///
@@ -52,12 +53,12 @@ fn echo(
 #[derive(Input)]
 enum Shape {
     Circle {
-        /// How far it reaches.
+        /// The radius.
         #[input(min = 0.5)]
         radius: f64,
     },
     Group {
-        /// What it holds.
+        /// The shapes in the group.
         shapes: Vec<Shape>,
     },
 }
@@ -97,6 +98,33 @@ fn total(
     amounts.values().sum()
 }
 
+/// Counts the words in a text, as the README's example does.
+///
+/// # Returns
+///
+/// The number of words.
+#[tool(operation = "transform")]
+fn count_words(
+    /// The text to count.
+    #[input(max_length = 10_000)]
+    text: &str,
+) -> usize {
+    text.split_whitespace().count()
+}
+
+/// Rounds an amount to cents.
+///
+/// # Returns
+///
+/// The rounded amount.
+#[tool(operation = "transform")]
+fn round(
+    /// The amount.
+    amount: Decimal,
+) -> Decimal {
+    amount.round_dp(2)
+}
+
 #[tokio::main]
 async fn main() -> tool::Result<()> {
     let provider = match std::env::args().nth(1).as_deref() {
@@ -108,8 +136,9 @@ async fn main() -> tool::Result<()> {
     };
     let agent = Agent::new(Runtime::builder().build()?, provider, Caller::new("model"))
         .strict(std::env::args().any(|argument| argument == "--strict"));
-    let message: Value = serde_json::from_reader(std::io::stdin())?;
-    let (declared, answers) = (agent.declarations().await?, agent.answer(&message).await?);
-    println!("{}", json!({"tools": declared.tools, "answers": answers}));
+    let response: Value = serde_json::from_reader(std::io::stdin())?;
+    let (declared, answers) = (agent.declarations().await?, agent.answer(&response).await?);
+    let replay = agent.replay(&response)?;
+    println!("{}", json!({"tools": declared.tools, "replay": replay, "answers": answers}));
     Ok(())
 }

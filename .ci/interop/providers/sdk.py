@@ -24,6 +24,12 @@ ANSWER: dict[str, object] = {
     "anthropic": anthropic.MessageParam,
     "gemini": gemini.Content,
 }
+REPLAY: dict[str, object] = {
+    "openai": chat.ChatCompletionAssistantMessageParam,
+    "openai-responses": responses.ResponseInputItemParam,
+    "anthropic": anthropic.MessageParam,
+    "gemini": gemini.Content,
+}
 PROVIDERS = list(DECLARATION)
 
 
@@ -89,6 +95,13 @@ def turn(provider: str, calls: list[Call]) -> BaseModel | list[BaseModel]:
         for id, name, args in numbered
     ]
     return gemini.Content(role="model", parts=[gemini.Part(text="One moment."), *parts])
+
+
+def gemini_response(content: BaseModel | list[BaseModel], model: str) -> BaseModel:
+    """A whole response, which names its model."""
+    assert isinstance(content, gemini.Content)
+    candidate = gemini.Candidate(content=content, finish_reason=gemini.FinishReason.STOP)
+    return gemini.GenerateContentResponse(candidates=[candidate], model_version=model)
 
 
 def dump(turn: BaseModel | list[BaseModel], as_on_the_wire: bool) -> str:

@@ -6,7 +6,7 @@ import json
 import pytest
 from google.genai import types as gemini
 from pydantic import ValidationError
-from sdk import ANSWER, PROVIDERS, Call, Json, check, dump, turn
+from sdk import ANSWER, PROVIDERS, REPLAY, Call, Json, check, dump, gemini_response, turn
 
 from programs import BINARIES, output
 
@@ -16,7 +16,10 @@ each_provider = pytest.mark.parametrize("provider", PROVIDERS)
 
 
 def answer(provider: str, calls: list[Call], as_on_the_wire: bool = True) -> list[Json]:
-    message = dump(turn(provider, calls), as_on_the_wire)
+    sent = turn(provider, calls)
+    if provider == "gemini":
+        sent = gemini_response(sent, "gemini-3-pro-preview")
+    message = dump(sent, as_on_the_wire)
     answers = json.loads(output(BINARIES / "examples/answer", provider, stdin=message))["answers"]
     for each in answers:
         check(ANSWER[provider], each)
@@ -61,6 +64,15 @@ def test_successes_and_errors_come_back_in_order(provider: str, as_on_the_wire: 
 @pytest.mark.parametrize("as_on_the_wire", [True, False], ids=["wire", "model_dump"])
 def test_a_turn_without_calls_gets_no_answer(provider: str, as_on_the_wire: bool) -> None:
     assert answer(provider, [], as_on_the_wire) == []
+
+
+@each_provider
+def test_a_replayed_turn_fits_the_request(provider: str) -> None:
+    message = dump(turn(provider, [("divide", {"dividend": 1})]), as_on_the_wire=True)
+    replay = json.loads(output(BINARIES / "examples/answer", provider, stdin=message))["replay"]
+    assert "dividend" in json.dumps(replay)
+    for each in replay:
+        check(REPLAY[provider], each)
 
 
 @each_provider

@@ -1,7 +1,7 @@
 //! Gives a model the newsroom's tools, through any OpenAI-compatible endpoint.
 //!
-//! `OPENAI_BASE_URL`, `OPENAI_MODEL` and, if it wants one, `OPENAI_API_KEY` say which. The
-//! arguments are the task. A destructive call is put to you first.
+//! Set `OPENAI_BASE_URL`, `OPENAI_MODEL` and, if the endpoint needs a key, `OPENAI_API_KEY`. The
+//! command's arguments are the task. The program asks you before it runs a destructive tool.
 
 use std::{env, io};
 
@@ -27,13 +27,14 @@ async fn main() -> tool::Result<()> {
     let mut messages = vec![json!({"role": "user", "content": task})];
     for _ in 0..MAX_TURNS {
         let request = json!({"model": model, "tools": tools, "messages": messages});
-        let message = tokio::task::block_in_place(|| complete(&url, &request))?;
-        let answers = agent.answer(&message).await?;
+        let response = tokio::task::block_in_place(|| complete(&url, &request))?;
+        let answers = agent.answer(&response).await?;
         if answers.is_empty() {
+            let message = &response["choices"][0]["message"];
             println!("{}", message["content"].as_str().unwrap_or_default());
             return Ok(());
         }
-        messages.push(message);
+        messages.extend(agent.replay(&response)?.iter().map(tool::Value::to_json));
         messages.extend(answers.iter().map(tool::Value::to_json));
     }
     Err(Error::failed(format!("the model was not done after {MAX_TURNS} turns")))
@@ -44,13 +45,15 @@ fn complete(url: &str, request: &Value) -> tool::Result<Value> {
     if let Ok(key) = env::var("OPENAI_API_KEY") {
         post = post.header("Authorization", format!("Bearer {key}"));
     }
-    let mut response: Value = post.send_json(request)?.body_mut().read_json()?;
-    let message = response.pointer_mut("/choices/0/message").map(Value::take);
-    message.ok_or_else(|| Error::failed(format!("the response has no message: {response}")))
+    let response: Value = post.send_json(request)?.body_mut().read_json()?;
+    if response["choices"][0].is_null() {
+        return Err(Error::failed(format!("the response has no message: {response}")));
+    }
+    Ok(response)
 }
 
 async fn ask(question: String) -> bool {
-    eprintln!("{question}\nType yes to go on:");
+    eprintln!("{question}\nType yes to continue:");
     let line = tokio::task::block_in_place(|| io::stdin().lines().next());
     matches!(line, Some(Ok(line)) if line.trim() == "yes")
 }

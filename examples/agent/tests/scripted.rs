@@ -1,4 +1,4 @@
-//! The loop, against a model that follows a script.
+//! Runs the example's loop against a model that follows a script.
 
 use std::io::Write;
 use std::process::{Command, Stdio};

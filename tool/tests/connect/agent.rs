@@ -1,8 +1,10 @@
+//! `Agent`: declarations, calls and answers in each provider's format.
+
 use std::sync::atomic::Ordering::SeqCst;
 
 use serde_json::{Value, json};
 use tool::agent::{Agent, Provider};
-use tool::{Caller, State, tool};
+use tool::{Caller, DynamicTool, Input, InputDefinition, Media, Reply, State, tool};
 
 use crate::fixture::{Shared, builder, runtime};
 
@@ -13,7 +15,7 @@ fn ada() -> Caller {
     Caller::new("ada").grant("*")
 }
 
-/// A message with these calls, whose ids are their positions.
+/// Returns a message with these calls. Each call's id is its position.
 fn message(provider: Provider, calls: &[(&str, Value)]) -> Value {
     let calls = calls.iter().enumerate().map(|(id, (name, arguments))| {
         let (id, text) = (id.to_string(), arguments.to_string());
@@ -34,6 +36,27 @@ fn message(provider: Provider, calls: &[(&str, Value)]) -> Value {
             json!({"role": "assistant", "content": with(json!({"type": "text", "text": "So."}))})
         }
         _ => json!({"role": "model", "parts": with(json!({"text": "So."}))}),
+    }
+}
+
+/// Wraps a message in a whole response, which says whether the model ran out of tokens.
+fn response(provider: Provider, mut message: Value, is_cut_off: bool) -> Value {
+    let reason = |normal, cut_off| if is_cut_off { cut_off } else { normal };
+    match provider {
+        Provider::OpenAi => {
+            json!({"choices": [{"message": message, "finish_reason": reason("tool_calls", "length"), "stop_reason": 7}]})
+        }
+        Provider::OpenAiResponses => {
+            json!({"output": message, "status": reason("completed", "incomplete")})
+        }
+        Provider::Anthropic => {
+            message["id"] = "msg".into();
+            message["stop_reason"] = reason("tool_use", "max_tokens").into();
+            message
+        }
+        _ => {
+            json!({"candidates": [{"content": message, "finishReason": reason("STOP", "MAX_TOKENS")}], "modelVersion": "gemini-3-pro"})
+        }
     }
 }
 
@@ -69,10 +92,12 @@ async fn each_provider_is_answered_in_its_own_form_and_no_other_is_read() {
         for other in PROVIDERS.into_iter().filter(|other| *other != provider) {
             assert!(agent.answer(&message(other, &calls)).await.is_err(), "{provider:?} {other:?}");
         }
-        let picture =
-            answer(&agent, &message(provider, &[("picture", json!({}))])).await.to_string();
-        assert!(picture.contains("image/png, 3 bytes"));
-        assert_eq!(picture.contains("UE5H"), provider != Provider::OpenAi);
+        let whole = response(provider, message(provider, &calls), false);
+        assert_eq!(answer(&agent, &whole).await, expected);
+        for other in PROVIDERS.into_iter().filter(|other| *other != provider) {
+            let whole = response(other, message(other, &calls), false);
+            assert!(agent.answer(&whole).await.is_err(), "{provider:?} {other:?}");
+        }
     }
 }
 
@@ -200,4 +225,186 @@ async fn a_call_that_was_cut_off_or_is_in_a_namespace_does_not_run() {
         );
         assert_eq!(control.writes.swap(0, SeqCst), 1);
     }
+}
+
+#[tokio::test]
+async fn the_last_call_of_a_response_that_ran_out_of_tokens_does_not_run() {
+    let (builder, control) = builder();
+    let runtime = builder.build().unwrap();
+    let calls = [("mirror", json!({"data": 1})), ("mirror", json!({"data": 2}))];
+    for provider in PROVIDERS {
+        let agent = Agent::new(runtime.clone(), provider, ada());
+        let whole = response(provider, message(provider, &calls), true);
+        let choice = whole.pointer("/choices/0").or(whole.pointer("/candidates/0"));
+        for given in [&whole].into_iter().chain(choice) {
+            assert!(answer(&agent, given).await.to_string().contains("cut off"), "{given}");
+            assert_eq!(control.writes.swap(0, SeqCst), 1);
+        }
+    }
+    let blocked = json!({"candidates": [{"finishReason": "MALFORMED_FUNCTION_CALL"}]});
+    let error = Agent::new(runtime, Provider::Gemini, ada()).answer(&blocked).await.unwrap_err();
+    assert!(error.to_string().contains("MALFORMED_FUNCTION_CALL"), "{error}");
+}
+
+#[tokio::test]
+async fn empty_arguments_run_only_if_nothing_can_be_missing() {
+    for (provider, place) in
+        [(Provider::OpenAi, "/tool_calls/0/function"), (Provider::OpenAiResponses, "/1")]
+    {
+        let agent = Agent::new(runtime(), provider, ada());
+        let is_cut_off = async |given| answer(&agent, &given).await.to_string().contains("cut off");
+        for arguments in [json!(""), json!(" "), json!(null)] {
+            let call = |name| {
+                let mut message = message(provider, &[(name, json!({}))]);
+                message.pointer_mut(place).unwrap()["arguments"] = arguments.clone();
+                message
+            };
+            // Every input of this tool is optional.
+            assert!(is_cut_off(call("demo__form")).await);
+            assert!(!is_cut_off(response(provider, call("demo__form"), false)).await);
+            assert!(!is_cut_off(call("picture")).await);
+        }
+    }
+}
+
+#[tokio::test]
+async fn a_deferred_tool_runs_in_the_namespace_of_its_own_name() {
+    let mut output = message(Provider::OpenAiResponses, &[("mirror", json!({"data": 1}))]);
+    output[1]["namespace"] = "mirror".into();
+    let agent = Agent::new(runtime(), Provider::OpenAiResponses, ada());
+    assert_eq!(answer(&agent, &output).await[0]["output"], r#"{"result":1}"#);
+}
+
+#[test]
+fn a_replayed_turn_is_unchanged_except_for_broken_arguments() {
+    let calls = [("mirror", json!({"data": u64::MAX}))];
+    for provider in PROVIDERS {
+        let agent = Agent::new(runtime(), provider, ada());
+        let sent = message(provider, &calls);
+        let replayed = json!(agent.replay(&response(provider, sent.clone(), false)).unwrap());
+        assert_eq!(replayed, if sent.is_array() { sent } else { json!([sent]) });
+    }
+    for (provider, place, replayed_place) in [
+        (
+            Provider::OpenAi,
+            "/tool_calls/0/function/arguments",
+            "/0/tool_calls/0/function/arguments",
+        ),
+        (Provider::OpenAiResponses, "/1/arguments", "/1/arguments"),
+    ] {
+        let agent = Agent::new(runtime(), provider, ada());
+        for (arguments, expected) in [
+            (r#"{"data": "#, "{}"),
+            ("", "{}"),
+            ("[1]", "{}"),
+            (r#"{"data": "\ud800"}"#, "{}"),
+            (r#""{\"data\":1}""#, r#"{"data":1}"#),
+        ] {
+            let mut sent = message(provider, &calls);
+            *sent.pointer_mut(place).unwrap() = arguments.into();
+            let replayed = json!(agent.replay(&sent).unwrap());
+            assert_eq!(replayed.pointer(replayed_place).unwrap(), expected);
+        }
+    }
+}
+
+/// Returns the header of a PNG, padded to `length` bytes.
+fn png(height: u32, length: usize) -> Vec<u8> {
+    let mut bytes = b"\x89PNG\r\n\x1a\n\0\0\0\x0dIHDR\0\0\0\x01".to_vec();
+    bytes.extend(height.to_be_bytes());
+    bytes.resize(length, 0);
+    bytes
+}
+
+/// Returns the answer, as JSON, to a call of a tool that attaches `media`.
+async fn attach(provider: Provider, model: Option<&str>, media: &[Media]) -> String {
+    let reply = media.iter().cloned().fold(Reply::new(tool::Value::Null), Reply::attach);
+    let body = move |_, _| std::future::ready(Ok(reply.clone()));
+    let runtime = builder().0.tool(DynamicTool::new("attach", "Attaches.", body)).build().unwrap();
+    let mut response = response(provider, message(provider, &[("attach", json!({}))]), false);
+    response["modelVersion"] = json!(model);
+    answer(&Agent::new(runtime, provider, ada()), &response).await.to_string()
+}
+
+#[tokio::test]
+async fn an_image_is_sent_only_if_the_provider_accepts_it_and_is_otherwise_named() {
+    use Provider::{Anthropic, Gemini, OpenAi, OpenAiResponses};
+
+    let image = |bytes| Media::new("image/png", bytes);
+    let gif = Media::new("image/gif", *b"GIF89a\x01\0\x01\0\0\0\0");
+    for (provider, model, media, is_sent) in [
+        (OpenAi, None, image(png(1, 99)), false),
+        (OpenAiResponses, None, image(png(9000, 6_000_000)), true),
+        (OpenAiResponses, None, image(png(1, 20_000_000)), false),
+        (OpenAiResponses, None, image(b"<html>Not found</html>".to_vec()), false),
+        (OpenAiResponses, None, gif.clone(), false),
+        (Anthropic, None, gif, true),
+        (Anthropic, None, image(png(8000, 3_932_160)), true),
+        (Anthropic, None, image(png(8000, 3_932_161)), false),
+        (Anthropic, None, image(png(8001, 99)), false),
+        (Gemini, Some("gemini-3.1-pro-preview"), image(png(1, 99)), true),
+        (Gemini, Some("gemini-2.5-flash"), image(png(1, 99)), false),
+        (Gemini, None, image(png(1, 99)), false),
+    ] {
+        let answer = attach(provider, model, std::slice::from_ref(&media)).await;
+        let label = if is_sent { "Attached" } else { "Attached, but cannot be shown here" };
+        assert!(answer.contains(&format!("[{label}: {media}]")), "{provider:?} {model:?} {media}");
+        assert_eq!(answer.contains("iVBORw0K") || answer.contains("R0lGOD"), is_sent);
+    }
+
+    let mislabelled = attach(Anthropic, None, &[Media::new("image/jpeg", png(1, 99))]).await;
+    assert!(mislabelled.contains(r#""media_type":"image/png""#), "{mislabelled}");
+    for (count, length, sent) in [(21, 99, 20), (5, 3_000_000, 4)] {
+        let answer = attach(Anthropic, None, &vec![image(png(1, length)); count]).await;
+        assert_eq!(answer.matches("media_type").count(), sent);
+    }
+}
+
+/// Returns the declaration of a tool that has one input.
+async fn declare(provider: Provider, strict: bool, input: InputDefinition) -> Value {
+    let probe = DynamicTool::new("probe", "Does nothing.", async |_, _| Ok(tool::Value::Null));
+    let runtime = builder().0.only(|tool| tool.id() == "probe").tool(probe.input(input));
+    let agent = Agent::new(runtime.build().unwrap(), provider, ada()).strict(strict);
+    let tools = agent.declarations().await.unwrap().tools;
+    let tools = tools.iter().map(|tool| tool.get("function").unwrap_or(tool).to_json());
+    tools.into_iter().find(|tool| tool["name"] == "probe").unwrap()
+}
+
+#[tokio::test]
+async fn a_choice_that_openai_rejects_is_not_declared_strict() {
+    for (choice, is_strict) in [("27 inch", true), ("27\" monitor", false), ("two\nlines", false)] {
+        let item = InputDefinition::new::<String>("", "").choices([choice]);
+        let input = InputDefinition::list("items", "The items.", item);
+        let declared = declare(Provider::OpenAiResponses, true, input.clone()).await;
+        assert_eq!(declared["strict"], is_strict, "{choice}");
+        assert_eq!(declare(Provider::Anthropic, true, input).await["strict"], true);
+    }
+}
+
+#[tokio::test]
+async fn openai_compatible_servers_are_told_of_constraints_in_the_description() {
+    for provider in [Provider::OpenAi, Provider::OpenAiResponses] {
+        let input = InputDefinition::new::<String>("code", "A code.").pattern("[A-Z]");
+        assert_eq!(
+            declare(provider, false, input).await["parameters"]["properties"]["code"],
+            json!({"type": "string", "description": r#"A code. (pattern: "[A-Z]")"#})
+        );
+    }
+}
+
+#[derive(Input)]
+struct Outline {
+    /// The parts.
+    parts: Vec<Outline>,
+}
+
+#[tokio::test]
+async fn a_recursive_type_is_named_for_its_tool_and_is_strict_only_for_openai() {
+    let input = || InputDefinition::new::<Outline>("outline", "An outline.");
+    let schema = &declare(Provider::OpenAi, false, input()).await["parameters"];
+    assert_eq!(schema["properties"]["outline"]["$ref"], "#/$defs/probe.Outline");
+    assert!(jsonschema::is_valid(schema, &json!({"outline": {"parts": [{"parts": []}]}})));
+    assert!(!jsonschema::is_valid(schema, &json!({"outline": {"parts": [{"parts": 1}]}})));
+    assert_eq!(declare(Provider::OpenAi, true, input()).await["strict"], true);
+    assert_eq!(declare(Provider::Anthropic, true, input()).await["strict"], Value::Null);
 }

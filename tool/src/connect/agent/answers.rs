@@ -1,44 +1,66 @@
-//! Writes the messages that answer a model's calls.
+//! Writes the results of a model's calls in the provider's message format.
 
-use super::Provider;
 use super::calls::ToolCall;
-use crate::connect::base64;
-use crate::{CallError, Media, Outcome, Value};
+use super::images::Images;
+use super::provider::Provider;
+use crate::{CallError, Outcome, Value};
 
+/// Returns the messages that answer the calls.
 pub(super) fn write<'a>(
     provider: Provider,
+    mut images: Images,
     results: impl Iterator<Item = (&'a ToolCall, Result<Outcome, CallError>)>,
 ) -> Vec<Value> {
-    let answers: Vec<_> = results.map(|(call, result)| answer(provider, call, &result)).collect();
-    let list = match provider {
+    let answers = results.map(|(call, result)| {
+        let (text, images) = content(&result, &mut images);
+        answer(provider, call, text, images, result.is_err())
+    });
+    let answers: Vec<_> = answers.collect();
+    // Anthropic and Gemini expect all the results in one message.
+    let key = match provider {
         Provider::Anthropic if !answers.is_empty() => "content",
         Provider::Gemini if !answers.is_empty() => "parts",
         _ => return answers,
     };
-    vec![Value::map([("role", "user".into()), (list, Value::List(answers))])]
+    vec![Value::map([("role", "user".into()), (key, Value::List(answers))])]
 }
 
-fn answer(provider: Provider, call: &ToolCall, result: &Result<Outcome, CallError>) -> Value {
-    let (mut text, mut images) = match result {
-        Ok(outcome) => (outcome.text(), Vec::new()),
-        // OpenAI has no flag for it.
-        Err(error) => (format!("Error: {error}"), Vec::new()),
+/// Returns a result's text, which names every attachment, and the images that go with the text.
+fn content(result: &Result<Outcome, CallError>, encoder: &mut Images) -> (String, Vec<Value>) {
+    let outcome = match result {
+        Ok(outcome) => outcome,
+        // OpenAI has no flag for an error, so the text has to say it.
+        Err(error) => return (format!("Error: {error}"), Vec::new()),
     };
-    for media in result.iter().flat_map(Outcome::media) {
-        let image = image(provider, media);
-        let line = match media.text() {
-            Some(content) => format!("[Attached: {media}]\n{content}"),
-            None if image.is_some() => format!("[Attached: {media}]"),
-            None => format!("[Attached, but cannot be shown here: {media}]"),
-        };
-        text = if text.is_empty() { line } else { format!("{text}\n{line}") };
-        images.extend(image);
-    }
-    let content = |text: String, kind: &str, images: Vec<Value>| match images.is_empty() {
-        true => text.into(),
-        false => {
-            [Value::map([("type", kind), ("text", &text)])].into_iter().chain(images).collect()
+    let (mut text, mut images) = (outcome.text(), Vec::new());
+    for media in outcome.media() {
+        if !text.is_empty() {
+            text.push('\n');
         }
+        text += &if let Some(content) = media.text() {
+            format!("[Attached: {media}]\n{content}")
+        } else if let Some(image) = encoder.encode(media) {
+            images.push(image);
+            format!("[Attached: {media}]")
+        } else {
+            format!("[Attached, but cannot be shown here: {media}]")
+        };
+    }
+    (text, images)
+}
+
+fn answer(
+    provider: Provider,
+    call: &ToolCall,
+    text: String,
+    images: Vec<Value>,
+    is_error: bool,
+) -> Value {
+    let blocks = |text_type: &str, text: String, images: Vec<Value>| {
+        if images.is_empty() {
+            return text.into();
+        }
+        [Value::map([("type", text_type), ("text", &text)])].into_iter().chain(images).collect()
     };
     let id = Value::from(call.id.as_deref());
     match provider {
@@ -48,48 +70,26 @@ fn answer(provider: Provider, call: &ToolCall, result: &Result<Outcome, CallErro
         Provider::OpenAiResponses => Value::map([
             ("type", "function_call_output".into()),
             ("call_id", id),
-            ("output", content(text, "input_text", images)),
+            ("output", blocks("input_text", text, images)),
         ]),
         Provider::Anthropic => Value::map([
             ("type", "tool_result".into()),
             ("tool_use_id", id),
-            ("content", content(text, "text", images)),
-            ("is_error", result.is_err().into()),
+            ("content", blocks("text", text, images)),
+            ("is_error", is_error.into()),
         ]),
         Provider::Gemini => {
-            // As text, since Gemini would take a `$ref` key in data for a reference to media.
-            let response = Value::map([(if result.is_ok() { "output" } else { "error" }, text)]);
-            let parts = Value::from((!images.is_empty()).then_some(images));
+            // The result is sent as text, because Gemini reads a `$ref` key in structured data as
+            // a reference to media.
+            let response = Value::map([(if is_error { "error" } else { "output" }, text)]);
             let entries = [
                 ("id", id),
                 ("name", (&call.name).into()),
                 ("response", response),
-                ("parts", parts),
+                ("parts", (!images.is_empty()).then_some(images).into()),
             ];
             let present = entries.into_iter().filter(|(_, value)| !value.is_null());
             Value::map([("functionResponse", Value::map(present))])
-        }
-    }
-}
-
-/// The media as part of a result, if it is an image that the provider takes there.
-fn image(provider: Provider, media: &Media) -> Option<Value> {
-    let kind = media.media_type();
-    let is_common = matches!(kind, "image/png" | "image/jpeg" | "image/webp");
-    match provider {
-        _ if !is_common => None,
-        Provider::OpenAi => None,
-        Provider::OpenAiResponses => {
-            let url = format!("data:{kind};base64,{}", base64(media));
-            Some(Value::map([("type", "input_image"), ("image_url", &url)]))
-        }
-        Provider::Anthropic => {
-            let source = [("type", "base64"), ("media_type", kind), ("data", &base64(media))];
-            Some(Value::map([("type", "image".into()), ("source", Value::map(source))]))
-        }
-        Provider::Gemini => {
-            let data = Value::map([("mimeType", kind), ("data", &base64(media))]);
-            Some(Value::map([("inlineData", data)]))
         }
     }
 }

@@ -1,32 +1,51 @@
-//! Finds the calls in a model's message.
+//! Finds the tool calls in a model's message.
+//!
+//! Arguments stay as JSON text, so that the runtime's own parser reads every digit of a number.
 
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use super::Provider;
-use crate::{Error, Result};
+use super::provider::Provider;
+use super::turn::Turn;
+use crate::ToolDefinition;
+use crate::connect::envelope;
 
+/// One call that the model asked for.
 pub(super) struct ToolCall {
-    /// Only Gemini may leave it out.
+    /// Only Gemini may leave the id out.
     pub id: Option<String>,
     pub name: String,
     pub arguments: String,
-    /// Whether the model ran out of tokens in it, so that inputs may be missing.
-    pub is_cut_off: bool,
+    /// Whether the model reached the end of this call, if that is known.
+    is_complete: Option<bool>,
+}
+
+impl ToolCall {
+    /// Whether the model may have been stopped before it had written all of the arguments.
+    ///
+    /// Such a call must not run, because defaults would replace the inputs that are missing.
+    pub fn is_cut_off(&self, tool: Option<&ToolDefinition>) -> bool {
+        let has_inputs = || tool.is_some_and(|tool| tool.inputs().next().is_some());
+        match self.is_complete {
+            Some(is_complete) => !is_complete,
+            // Arguments that stop halfway are not JSON, and the runtime refuses them. Those that
+            // stop before their first character would pass for a call without arguments.
+            None => self.arguments.trim().is_empty() && has_inputs(),
+        }
+    }
 }
 
 /// Any provider's message.
 #[derive(Deserialize)]
 struct Message<'a> {
     role: Option<String>,
-    stop_reason: Option<String>,
     #[serde(borrow)]
     content: Option<&'a RawValue>,
     tool_calls: Option<Vec<Part<'a>>>,
     parts: Option<Vec<Part<'a>>>,
 }
 
-/// Any provider's call, or another part of its message.
+/// Any provider's call, or another part of a message, such as text.
 #[derive(Deserialize)]
 struct Part<'a> {
     r#type: Option<String>,
@@ -41,48 +60,57 @@ struct Part<'a> {
     function: Option<Box<Part<'a>>>,
 }
 
-pub(super) fn read(message: &str, provider: Provider) -> Result<Vec<ToolCall>> {
-    let expected = match provider {
-        Provider::OpenAi => "the response's `choices[0].message`",
-        Provider::OpenAiResponses => "the response's `output`",
-        Provider::Anthropic => "the assistant's message",
-        Provider::Gemini => "the response's `candidates[0].content`",
-    };
-    let parts = parts(message, provider)
-        .map_err(|why| Error::failed(format!("expected {expected}: {why}")))?;
-    let calls = parts.into_iter().filter_map(|part| match (provider, part.r#type.as_deref()) {
-        (Provider::OpenAi, _) => part.function.map(|function| Part { id: part.id, ..*function }),
-        (Provider::Gemini, _) => part.function.map(|function| *function),
-        (Provider::OpenAiResponses, Some("function_call")) => {
-            Some(Part { id: part.call_id.clone(), ..part })
-        }
-        (Provider::Anthropic, Some("tool_use")) => Some(part),
-        _ => None,
+/// Returns the calls in a turn, in order.
+pub(super) fn read(turn: &Turn<'_>, provider: Provider) -> Result<Vec<ToolCall>, String> {
+    let parts = parts(turn.message, provider)?;
+    let count = parts.len();
+    let calls = parts.into_iter().enumerate().filter_map(|(position, part)| {
+        let is_complete = match &part.status {
+            Some(status) => Some(status == "completed"),
+            None if position + 1 == count => turn.is_complete,
+            None => Some(true),
+        };
+        let call = match (provider, part.r#type.as_deref()) {
+            (Provider::OpenAi, _) => Part { id: part.id, ..*part.function? },
+            (Provider::OpenAiResponses, Some("function_call")) => {
+                Part { id: part.call_id.clone(), ..part }
+            }
+            (Provider::Anthropic, Some("tool_use")) => part,
+            (Provider::Gemini, _) => *part.function?,
+            _ => return None,
+        };
+        let arguments = match call.arguments.map(RawValue::get) {
+            // OpenAI sends JSON within a string, and some servers that copy it do not.
+            Some(json) => serde_json::from_str(json).unwrap_or_else(|_| json.to_owned()),
+            // Gemini leaves `args` out of a complete call that has none.
+            None if provider == Provider::Gemini => "{}".to_owned(),
+            None => String::new(),
+        };
+        let name = call.name.unwrap_or_default();
+        // We declare no namespace, so a tool in one is not ours, whatever its name. The exception
+        // is a deferred tool, which the Responses API puts in a namespace of its own name.
+        let name = match call.namespace {
+            Some(namespace) if !namespace.is_empty() && namespace != name => {
+                format!("{namespace}.{name}")
+            }
+            _ => name,
+        };
+        Some(ToolCall { id: call.id, name, arguments, is_complete })
     });
-    let call = |Part { id, name, namespace, status, arguments, .. }| {
-        // OpenAI sends JSON within a string, and some servers that copy it do not.
-        let arguments = arguments.map_or("", RawValue::get);
-        let arguments = serde_json::from_str(arguments).unwrap_or_else(|_| arguments.to_owned());
-        // We declare no namespace, so a tool in one is not ours, whatever its name.
-        let name = namespace.into_iter().chain(name).collect::<Vec<_>>().join(".");
-        ToolCall { id, name, arguments, is_cut_off: status.is_some_and(|it| it != "completed") }
-    };
-    Ok(calls.map(call).collect())
+    Ok(calls.collect())
 }
 
-/// Another provider's message is refused, or its calls would go unanswered without a word.
-fn parts(text: &str, provider: Provider) -> Result<Vec<Part<'_>>, String> {
-    let list = |text| serde_json::from_str(text).map_err(|why| why.to_string());
+/// Returns the parts of a message that can be calls.
+///
+/// Another provider's message is an error, because its calls would otherwise be silently ignored.
+fn parts(message: &str, provider: Provider) -> Result<Vec<Part<'_>>, String> {
+    let list = |json| serde_json::from_str(json).map_err(|error| error.to_string());
     if provider == Provider::OpenAiResponses {
-        return list(text);
+        return list(message);
     }
-    let Message { role, stop_reason, content, tool_calls, parts } =
-        crate::connect::envelope(text.as_bytes())?;
+    let Message { role, content, tool_calls, parts } = envelope(message.as_bytes())?;
     let blocks = content.map(RawValue::get).filter(|content| content.starts_with('['));
-    let mut blocks: Vec<Part<'_>> = blocks.map_or(Ok(Vec::new()), list)?;
-    if let Some(last) = blocks.last_mut() {
-        last.status = stop_reason.filter(|reason| reason != "tool_use" && reason != "end_turn");
-    }
+    let blocks: Vec<Part<'_>> = blocks.map_or(Ok(Vec::new()), list)?;
     let uses_tools = blocks.iter().any(|block| block.r#type.as_deref() == Some("tool_use"));
     match (provider, role.as_deref(), tool_calls, parts) {
         (Provider::OpenAi, Some("assistant"), calls, None) if !uses_tools => {
@@ -91,6 +119,6 @@ fn parts(text: &str, provider: Provider) -> Result<Vec<Part<'_>>, String> {
         (Provider::Anthropic, Some("assistant"), None, None) => Ok(blocks),
         (Provider::Gemini, Some("model"), None, parts) => Ok(parts.unwrap_or_default()),
         (Provider::Gemini, None, None, Some(parts)) => Ok(parts),
-        _ => Err("it has another role, or another provider's form".to_owned()),
+        _ => Err("the message has another role, or another provider's form".to_owned()),
     }
 }

@@ -1,16 +1,19 @@
-use super::Provider;
-use super::strict::Strictness;
+//! Writes the tools' declarations in a provider's request format.
+
+use super::provider::Provider;
+use super::strict::StrictLimits;
 use crate::schema::Dialect;
 use crate::{Error, Result, ToolDefinition, Value};
 
-/// What [`Agent::declarations`](super::Agent::declarations) gives.
+/// The result of [`Agent::declarations`](super::Agent::declarations).
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Declarations {
-    /// The request's `tools`. For Gemini, the `functionDeclarations` of one of its `tools`.
+    /// The value of the request's `tools`. For Gemini, this is the `functionDeclarations` of one
+    /// entry of `tools`.
     pub tools: Vec<Value>,
-    /// For the program's author: each tool that could not be strict, and each entity input that no
-    /// tool could supply.
+    /// Warnings for the application's author. They name each tool that could not be strict, and
+    /// each entity input that no tool can supply.
     pub notes: Vec<String>,
 }
 
@@ -34,9 +37,9 @@ pub(super) fn declare(
     if strict && provider == Provider::Gemini {
         declared.notes.push("Gemini has no strict tools; set its calling mode to VALIDATED".into());
     }
-    let mut strictness = Strictness::new(provider).filter(|_| strict);
+    let mut limits = StrictLimits::new(provider).filter(|_| strict);
     for tool in tools {
-        let verdict = strictness.as_mut().map(|strictness| strictness.admit(tool));
+        let verdict = limits.as_mut().map(|limits| limits.admit(tool));
         if let Some(Err(why)) = &verdict {
             declared.notes.push(format!("{} is not strict: {why}", tool.wire_name()));
         }
@@ -51,20 +54,48 @@ fn declaration(tool: &ToolDefinition, provider: Provider, strict: bool) -> Value
         Provider::Anthropic if strict => ("input_schema", Dialect::AnthropicStrict),
         Provider::Anthropic => ("input_schema", Dialect::Standard),
         _ if strict => ("parameters", Dialect::OpenAiStrict),
-        _ => ("parameters", Dialect::Standard),
+        _ => ("parameters", Dialect::OpenAiCompatible),
     };
-    // Responses would take a missing `strict` for a wish to try it.
+    let mut schema = tool.input_schema_for(dialect);
+    if dialect == Dialect::OpenAiCompatible {
+        prefix_definitions(&mut schema, tool.wire_name());
+    }
+    // The Responses API tries strict mode unless `strict` is false.
     let strict =
         (strict || provider == Provider::OpenAiResponses).then(|| ("strict", strict.into()));
-    let own = [
+    let fields = [
         ("name", tool.wire_name().into()),
         ("description", tool.description().into()),
-        (key, tool.input_schema_for(dialect)),
+        (key, schema),
     ];
-    let (own, function) = (own.into_iter().chain(strict), ("type", Value::from("function")));
+    let fields = fields.into_iter().chain(strict);
+    let kind = ("type", Value::from("function"));
     match provider {
-        Provider::OpenAi => Value::map([function, ("function", Value::map(own))]),
-        Provider::OpenAiResponses => Value::map([function].into_iter().chain(own)),
-        Provider::Anthropic | Provider::Gemini => Value::map(own),
+        Provider::OpenAi => Value::map([kind, ("function", Value::map(fields))]),
+        Provider::OpenAiResponses => Value::map([kind].into_iter().chain(fields)),
+        Provider::Anthropic | Provider::Gemini => Value::map(fields),
     }
+}
+
+/// Puts the tool's name before each name in `$defs`.
+///
+/// llama.cpp builds one grammar for all the tools of a request. If two tools had a definition of
+/// the same name, it would use the first for both.
+fn prefix_definitions(schema: &mut Value, tool: &str) {
+    fn replace_references(value: &mut Value, new: &str) {
+        match value {
+            Value::String(text) => *text = text.replace("#/$defs/", new),
+            Value::List(items) => items.iter_mut().for_each(|it| replace_references(it, new)),
+            Value::Map(entries) => {
+                // A choice that looks like a reference is data.
+                let schemas = entries.iter_mut().filter(|(key, it)| key != "enum" || it.as_list().is_none());
+                schemas.for_each(|(_, it)| replace_references(it, new));
+            }
+            _ => {}
+        }
+    }
+
+    let Some(Value::Map(definitions)) = schema.get_mut("$defs") else { return };
+    definitions.iter_mut().for_each(|(name, _)| *name = format!("{tool}.{name}"));
+    replace_references(schema, &format!("#/$defs/{tool}."));
 }

@@ -1,7 +1,7 @@
 //! Tool calling for OpenAI, Anthropic and Gemini, as the invoker `ai_agents`.
 //!
-//! An [`Agent`] gives the declarations for your request, and turns the model's message into the
-//! messages that answer it. You bring the HTTP client.
+//! An [`Agent`] writes the tool declarations for a request, runs the calls in the model's response,
+//! and writes the messages that answer them. The application sends the HTTP requests.
 //!
 //! ```standalone_crate
 //! use serde_json::json;
@@ -34,40 +34,35 @@
 mod answers;
 mod calls;
 mod declarations;
+mod images;
+mod provider;
+mod replay;
 mod strict;
+mod turn;
 
-use std::fmt;
 use std::sync::Arc;
+use std::{fmt, iter, mem};
 
 use serde::Serialize;
 use tokio::task::JoinSet;
 
 use self::calls::ToolCall;
 pub use self::declarations::Declarations;
+use self::images::Images;
+pub use self::provider::Provider;
+use self::turn::Turn;
 use crate::connect::BoxFuture;
 use crate::invoker::AI_AGENTS;
 use crate::{Call, CallError, Caller, Error, Outcome, Result, Runner, Runtime, Value};
 
-/// The most read-only calls of one message that run at once.
-const CONCURRENT: usize = 32;
+/// The most read-only calls of one message that run concurrently.
+const MAX_CONCURRENT: usize = 32;
 
-/// Whose API the messages are for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Provider {
-    /// OpenAI's Chat Completions, and the many servers that copy it.
-    OpenAi,
-    /// OpenAI's Responses.
-    OpenAiResponses,
-    /// Anthropic's Messages.
-    Anthropic,
-    /// Gemini's `generateContent`.
-    Gemini,
-}
+const CUT_OFF: &str = "this call was cut off before its end, and did not run; send it again, or send less (for no arguments, send {})";
 
 type Approve = dyn Fn(String) -> BoxFuture<'static, bool> + Send + Sync;
 
-/// One caller's tools, for one provider's models. Cheap to clone.
+/// Offers one caller's tools to one provider's models. Cloning it is cheap.
 #[derive(Clone)]
 #[must_use]
 pub struct Agent {
@@ -81,13 +76,15 @@ pub struct Agent {
 }
 
 impl Agent {
-    /// An agent that acts for `caller`, and runs no destructive tool.
+    /// Creates an agent that acts for `caller`. It runs no tool that needs confirmation until
+    /// [`approve`](Self::approve) is set.
     pub fn new(runtime: Runtime, provider: Provider, caller: Caller) -> Self {
         let runner = Runner::new();
         Self { runtime, provider, caller, runner, strict: false, conversation: None, approve: None }
     }
 
-    /// Declares in strict mode each tool that can be. [`Declarations::notes`] names the others.
+    /// Uses strict mode for each tool that fits its limits. [`Declarations::notes`] names the
+    /// other tools.
     pub fn strict(self, strict: bool) -> Self {
         Self { strict, ..self }
     }
@@ -97,13 +94,13 @@ impl Agent {
         Self { conversation: Some(id.into()), ..self }
     }
 
-    /// Sets the time for a call and the number of calls in flight.
+    /// Sets the runner, which limits the duration of a call and the number of concurrent calls.
     pub fn with_runner(self, runner: Runner) -> Self {
         Self { runner, ..self }
     }
 
-    /// Lets a destructive tool run when `approve` says yes to its
-    /// [question](CallError::question). It is asked only of a call that is otherwise in order.
+    /// Lets a destructive tool run when `approve` returns true for its confirmation question. The
+    /// question is asked only after the call has passed every other check.
     pub fn approve<F>(self, approve: impl Fn(String) -> F + Send + Sync + 'static) -> Self
     where
         F: Future<Output = bool> + Send + 'static,
@@ -111,11 +108,11 @@ impl Agent {
         Self { approve: Some(Arc::new(move |question| Box::pin(approve(question)))), ..self }
     }
 
-    /// The caller's tools, as the provider wants them declared.
+    /// Returns the declarations of the caller's tools, in the provider's format.
     ///
     /// # Errors
     ///
-    /// If there are more than the provider takes, or as [`Runtime::catalog`].
+    /// If there are more tools than the provider accepts, or if [`Runtime::catalog`] fails.
     pub async fn declarations(&self) -> Result<Declarations, CallError> {
         let tools = self.runtime.catalog(AI_AGENTS, &self.caller).await?;
         let mut declared = declarations::declare(&tools, self.provider, self.strict)?;
@@ -123,61 +120,97 @@ impl Agent {
         Ok(declared)
     }
 
-    /// Runs the calls in a model's message, and gives what to add to the conversation after that
-    /// message: nothing, if it had no calls.
+    /// Runs the calls in a model's response, and returns the messages that answer them. The list
+    /// is empty if the model made no calls.
     ///
-    /// | Provider | `message` | Gives |
+    /// | Provider | `response` is the whole response, or | Returns |
     /// |---|---|---|
-    /// | `OpenAi` | `choices[0].message` | a `tool` message for each call |
-    /// | `OpenAiResponses` | `output` | a `function_call_output` for each call |
-    /// | `Anthropic` | the message | one `user` message |
-    /// | `Gemini` | `candidates[0].content` | one `user` content |
+    /// | `OpenAi` | a choice, or its `message` | a `tool` message for each call |
+    /// | `OpenAiResponses` | its `output` | a `function_call_output` for each call |
+    /// | `Anthropic` | its `role` and `content` | one `user` message |
+    /// | `Gemini` | a candidate, or its `content` | one `user` content |
     ///
-    /// Calls run in order, except that neighbours that are read-only run at once. A call that
+    /// Prefer the whole response. It says whether the model's last call was cut off, and whether a
+    /// Gemini model accepts images.
+    ///
+    /// Calls run in order, except that adjacent read-only calls run concurrently. A call that
     /// fails becomes a result that the model can act on.
     ///
     /// # Errors
     ///
-    /// If `message` is not of that form.
-    pub async fn answer(&self, message: &impl Serialize) -> Result<Vec<Value>, CallError> {
-        let text = serde_json::to_string(message).map_err(Error::from)?;
-        let mut asked = calls::read(&text, self.provider)?;
+    /// If `response` has none of these forms.
+    pub async fn answer(&self, response: &impl Serialize) -> Result<Vec<Value>, CallError> {
+        let json = serde_json::to_string(response).map_err(Error::from)?;
+        let (turn, mut requested) = self.read(&json)?;
         let mut results = Vec::new();
-        let mut calls =
-            asked.iter_mut().filter(|it| !it.is_cut_off).map(|it| self.prepare(it)).peekable();
-        let reads = |call: &Call| call.tool().is_none_or(|tool| tool.operation().is_read_only());
+        let mut calls = requested.iter_mut().map(|requested| self.call(requested)).peekable();
+        let is_read = |call: &Result<Call, _>| {
+            let tool = call.as_ref().ok().and_then(Call::tool);
+            tool.is_none_or(|tool| tool.operation().is_read_only())
+        };
         while let Some(first) = calls.next() {
-            if !reads(&first) || !calls.peek().is_some_and(reads) {
+            if !is_read(&first) || !calls.peek().is_some_and(is_read) {
                 results.push(self.run(first).await);
                 continue;
             }
-            let others = std::iter::from_fn(|| calls.next_if(reads)).take(CONCURRENT - 1);
+            let others = iter::from_fn(|| calls.next_if(is_read)).take(MAX_CONCURRENT - 1);
             let mut running = JoinSet::new();
-            for (position, call) in [first].into_iter().chain(others).enumerate() {
-                let runner = self.runner.clone();
-                running.spawn(async move { (position, runner.run(call).await) });
+            for (position, call) in iter::once(first).chain(others).enumerate() {
+                let agent = self.clone();
+                running.spawn(async move { (position, agent.run(call).await) });
             }
             let mut done = running.join_all().await;
             done.sort_by_key(|(position, _)| *position);
             results.extend(done.into_iter().map(|(_, result)| result));
         }
-        let cut_off =
-            "this call was cut off before its end, and did not run; send it again, or send less";
-        let mut results = results.into_iter();
-        let ends = asked.iter().map(|call| {
-            let result = if call.is_cut_off { None } else { results.next() };
-            (call, result.unwrap_or_else(|| Err(Error::failed(cut_off).into())))
-        });
-        Ok(answers::write(self.provider, ends))
+        let images = Images::new(self.provider, &turn);
+        Ok(answers::write(self.provider, images, requested.iter().zip(results)))
     }
 
-    fn prepare(&self, asked: &mut ToolCall) -> Call {
-        let call = self.runtime.call_as(&asked.name, AI_AGENTS).caller(self.caller.clone());
-        let call = call.json(std::mem::take(&mut asked.arguments));
-        self.conversation.clone().into_iter().fold(call, Call::conversation)
+    /// Returns the model's own turn in `response`, to add to the conversation before the
+    /// [answers](Self::answer) to it.
+    ///
+    /// A call's arguments are replaced by `{}` if they are not a JSON object, because some servers
+    /// fail every later request that contains such a call. The list has one message, except for
+    /// the Responses API, where it has each output item.
+    ///
+    /// # Errors
+    ///
+    /// If `response` has none of the forms that [`answer`](Self::answer) accepts.
+    pub fn replay(&self, response: &impl Serialize) -> Result<Vec<Value>, CallError> {
+        let json = serde_json::to_string(response).map_err(Error::from)?;
+        let (turn, _) = self.read(&json)?;
+        Ok(replay::write(&turn, self.provider).map_err(|why| self.unreadable(&why))?)
     }
 
-    async fn run(&self, call: Call) -> Result<Outcome, CallError> {
+    fn read<'a>(&self, json: &'a str) -> Result<(Turn<'a>, Vec<ToolCall>)> {
+        let turn = Turn::read(json, self.provider).map_err(|why| self.unreadable(&why))?;
+        let calls = calls::read(&turn, self.provider).map_err(|why| self.unreadable(&why))?;
+        Ok((turn, calls))
+    }
+
+    fn unreadable(&self, why: &str) -> Error {
+        let message = match self.provider {
+            Provider::OpenAi => "`choices[0].message`",
+            Provider::OpenAiResponses => "`output`",
+            Provider::Anthropic => "assistant message",
+            Provider::Gemini => "`candidates[0].content`",
+        };
+        Error::failed(format!("expected a model's response, or its {message}: {why}"))
+    }
+
+    /// Turns the model's request into a call of the runtime, unless the request was cut off.
+    fn call(&self, requested: &mut ToolCall) -> Result<Call, CallError> {
+        let call = self.runtime.call_as(&requested.name, AI_AGENTS).caller(self.caller.clone());
+        if requested.is_cut_off(call.tool()) {
+            return Err(Error::failed(CUT_OFF).into());
+        }
+        let call = call.json(mem::take(&mut requested.arguments));
+        Ok(self.conversation.clone().into_iter().fold(call, Call::conversation))
+    }
+
+    async fn run(&self, call: Result<Call, CallError>) -> Result<Outcome, CallError> {
+        let call = call?;
         let again = call.tool().is_some_and(|tool| tool.is_destructive()).then(|| call.clone());
         let result = self.runner.run(call).await;
         let question = result.as_ref().err().and_then(CallError::question);

@@ -1,12 +1,14 @@
-//! Which tools a provider's strict mode can take.
+//! Decides which tools fit within the limits of a provider's strict mode.
+//!
+//! One strict tool beyond a limit fails the whole request, so such a tool is declared as not strict.
 
-use super::Provider;
-use crate::definition::Shape;
-use crate::{InputDefinition, ToolDefinition};
+use super::provider::Provider;
+use crate::{ToolDefinition, Value};
 
-pub(super) enum Strictness {
+/// The limits of one provider's strict mode.
+pub(super) enum StrictLimits {
     OpenAi,
-    /// Anthropic's limits are for a whole request, so this is what is left of them.
+    /// Anthropic's limits apply to a whole request, so the fields hold what remains of each.
     Anthropic {
         tools: usize,
         optional: usize,
@@ -14,7 +16,8 @@ pub(super) enum Strictness {
     },
 }
 
-impl Strictness {
+impl StrictLimits {
+    /// Returns `None` if the provider has no strict tools.
     pub fn new(provider: Provider) -> Option<Self> {
         match provider {
             Provider::OpenAi | Provider::OpenAiResponses => Some(Self::OpenAi),
@@ -23,50 +26,57 @@ impl Strictness {
         }
     }
 
-    /// Counts `tool` as strict, or says why it cannot be.
+    /// Counts `tool` as strict, or returns the reason that it cannot be.
     pub fn admit(&mut self, tool: &ToolDefinition) -> Result<(), &'static str> {
-        let mut census = Census::default();
-        tool.inputs().for_each(|input| census.count(&input, 1));
-        let refuse = |rules: &[(bool, &'static str)]| {
+        let schema = tool.input_schema();
+        let mut usage = Usage::default();
+        usage.count(&schema, &schema["$defs"], 0);
+        let first_broken = |rules: &[(bool, &'static str)]| {
             rules.iter().find(|(is_broken, _)| *is_broken).map_or(Ok(()), |(_, why)| Err(*why))
         };
-        refuse(&[(census.free_form, "it takes a free-form value or map")])?;
+        first_broken(&[(usage.has_open_object, "it takes a free-form value or map")])?;
         match self {
-            Self::OpenAi => refuse(&[
-                (census.tells_null_from_absent, "an input tells null from absent"),
-                (census.properties > 5000, "it has over 5,000 properties"),
-                (census.depth > 10, "it nests over 10 levels deep"),
-                (census.choices > 1000, "it has over 1,000 choices"),
-                (census.characters > 120_000, "its names and choices take over 120,000 characters"),
-                (census.has_long_choices, "an input's choices take over 15,000 characters"),
+            Self::OpenAi => first_broken(&[
+                (usage.has_optional_null, "an input tells null from absent"),
+                (usage.has_escape, "a choice or name has a quote, backslash or control character"),
+                (usage.properties > 5000, "it has over 5,000 properties"),
+                (usage.depth > 10, "it nests over 10 levels deep"),
+                (usage.choices > 1000, "it has over 1,000 choices"),
+                (usage.characters > 120_000, "its names and choices take over 120,000 characters"),
+                (usage.has_long_choices, "an input's choices take over 15,000 characters"),
             ]),
             Self::Anthropic { tools, optional, unions } => {
-                refuse(&[
-                    (census.recursive, "a type contains itself"),
+                first_broken(&[
+                    (!usage.references.is_empty(), "a type contains itself"),
                     (*tools == 0, "a request may have 20 strict tools"),
                     (
-                        census.optional > *optional,
+                        usage.optional > *optional,
                         "a request's strict tools may have 24 optional inputs",
                     ),
                     (
-                        census.unions > *unions,
+                        usage.unions > *unions,
                         "a request's strict tools may have 16 inputs of several types",
                     ),
                 ])?;
                 *tools -= 1;
-                *optional -= census.optional;
-                *unions -= census.unions;
+                *optional -= usage.optional;
+                *unions -= usage.unions;
                 Ok(())
             }
         }
     }
 }
 
+/// What a schema uses of the things that strict modes limit.
 #[derive(Default)]
-struct Census {
-    free_form: bool,
-    tells_null_from_absent: bool,
-    recursive: bool,
+struct Usage<'a> {
+    /// Whether an object accepts keys that the schema does not list.
+    has_open_object: bool,
+    /// Whether a property can be both null and absent. OpenAI's strict mode writes absent as null.
+    has_optional_null: bool,
+    /// Whether a name or choice has a character that JSON escapes.
+    has_escape: bool,
+    /// Whether one `enum` of over 250 choices has over 15,000 characters.
     has_long_choices: bool,
     properties: usize,
     optional: usize,
@@ -74,41 +84,54 @@ struct Census {
     choices: usize,
     characters: usize,
     depth: usize,
-    enclosing: Vec<&'static str>,
-    repeated: Vec<&'static str>,
+    /// The entries of `$defs` that have been counted. Only recursive types are defined there.
+    references: Vec<&'a str>,
 }
 
-impl Census {
-    fn count(&mut self, input: &InputDefinition, depth: usize) {
-        let choices = input.constraints().choices.as_deref().unwrap_or_default();
-        let characters: usize = choices.iter().map(|choice| choice.value.chars().count()).sum();
-        self.has_long_choices |= choices.len() > 250 && characters > 15_000;
-        self.tells_null_from_absent |= input.is_nullable() && !input.is_required();
-        self.properties += usize::from(!input.name().is_empty());
-        self.optional += usize::from(!input.is_required());
-        self.choices += choices.len();
-        self.characters += characters + input.name().len();
+impl<'a> Usage<'a> {
+    fn count(&mut self, schema: &'a Value, definitions: &'a Value, depth: usize) {
+        let list = |keyword: &str| schema[keyword].as_list().unwrap_or_default();
         self.depth = self.depth.max(depth);
-        let shape = input.shape();
-        self.unions += usize::from(
-            input.is_nullable() || matches!(shape, Shape::Tagged { .. } | Shape::Mixed(_)),
-        );
-        let (inner, depth) = match shape {
-            Shape::Any | Shape::Dictionary(_) => return self.free_form = true,
-            Shape::List(item) => (vec![item], depth + 1),
-            Shape::Map(fields) => (fields, depth + 1),
-            Shape::Tagged { variants, .. } | Shape::Mixed(variants) => (variants, depth),
-            _ => return,
-        };
-        // A schema spells out a type that contains itself only once.
-        if let Some(own) = input.rust_type() {
-            if self.enclosing.contains(&own) || self.repeated.contains(&own) {
-                self.repeated.push(own);
-                return self.recursive = true;
+        self.has_open_object |= schema["type"].as_str() == Some("object")
+            && schema["additionalProperties"].as_bool() != Some(false);
+
+        let choices = list("enum");
+        let length: usize = choices.iter().filter_map(Value::as_str).map(|it| self.text(it)).sum();
+        self.choices += choices.len();
+        self.has_long_choices |= choices.len() > 250 && length > 15_000;
+
+        for (name, property) in schema["properties"].as_map().unwrap_or_default() {
+            self.properties += 1;
+            self.text(name);
+            if !list("required").iter().any(|required| required.as_str() == Some(name)) {
+                let alternatives = property["anyOf"].as_list().unwrap_or_default();
+                self.optional += 1;
+                self.has_optional_null |=
+                    alternatives.iter().any(|it| it["type"].as_str() == Some("null"));
             }
-            self.enclosing.push(own);
+            self.count(property, definitions, depth + 1);
         }
-        inner.iter().for_each(|inner| self.count(inner, depth));
-        self.enclosing.pop_if(|_| input.rust_type().is_some());
+        if let Some(items) = schema.get("items") {
+            self.count(items, definitions, depth + 1);
+        }
+        self.unions += usize::from(!list("anyOf").is_empty());
+        for alternative in list("anyOf") {
+            self.count(alternative, definitions, depth);
+        }
+        if let Some(name) = schema["$ref"].as_str().and_then(|it| it.strip_prefix("#/$defs/"))
+            && !self.references.contains(&name)
+        {
+            self.references.push(name);
+            self.text(name);
+            self.count(&definitions[name], definitions, depth);
+        }
+    }
+
+    /// Counts a name or a choice, and returns its length.
+    fn text(&mut self, text: &str) -> usize {
+        let length = text.chars().count();
+        self.characters += length;
+        self.has_escape |= text.contains(|char| matches!(char, '"' | '\\' | ..' '));
+        length
     }
 }
