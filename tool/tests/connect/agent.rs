@@ -1,6 +1,7 @@
 //! `Agent`: declarations, calls and answers in each provider's format.
 
-use std::sync::atomic::Ordering::SeqCst;
+use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
+use std::sync::mpsc;
 
 use serde_json::{Value, json};
 use tool::agent::{Agent, Provider};
@@ -407,4 +408,31 @@ async fn a_recursive_type_is_named_for_its_tool_and_is_strict_only_for_openai() 
     assert!(!jsonschema::is_valid(schema, &json!({"outline": {"parts": [{"parts": 1}]}})));
     assert_eq!(declare(Provider::OpenAi, true, input()).await["strict"], true);
     assert_eq!(declare(Provider::Anthropic, true, input()).await["strict"], Value::Null);
+}
+
+#[tokio::test]
+async fn an_approved_call_runs_with_the_default_that_its_question_showed() {
+    static LAST: AtomicUsize = AtomicUsize::new(1000);
+
+    /// Voids an invoice.
+    ///
+    /// # Returns
+    ///
+    /// The invoice's number.
+    #[tool(destructive, permission = "void")]
+    fn void_invoice(
+        /// The invoice's number.
+        #[input(default = LAST.fetch_add(1, SeqCst))]
+        number: usize,
+    ) -> usize {
+        number
+    }
+
+    let (questions, asked) = mpsc::channel();
+    let agent = Agent::new(runtime(), Provider::OpenAi, ada())
+        .approve(move |question| std::future::ready(questions.send(question).is_ok()));
+    let said = texts(&agent, &[("void_invoice", json!({}))]).await;
+    let number = said[0].parse::<Value>().unwrap()["result"].to_string();
+    let asked: Vec<_> = asked.try_iter().collect();
+    assert!(asked.len() == 1 && asked[0].contains(&number), "{asked:?} {number}");
 }

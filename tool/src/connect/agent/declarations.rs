@@ -88,7 +88,8 @@ fn prefix_definitions(schema: &mut Value, tool: &str) {
             Value::List(items) => items.iter_mut().for_each(|it| replace_references(it, new)),
             Value::Map(entries) => {
                 // A choice that looks like a reference is data.
-                let schemas = entries.iter_mut().filter(|(key, it)| key != "enum" || it.as_list().is_none());
+                let schemas =
+                    entries.iter_mut().filter(|(key, it)| key != "enum" || it.as_list().is_none());
                 schemas.for_each(|(_, it)| replace_references(it, new));
             }
             _ => {}

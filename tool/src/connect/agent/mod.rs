@@ -53,7 +53,7 @@ pub use self::provider::Provider;
 use self::turn::Turn;
 use crate::connect::BoxFuture;
 use crate::invoker::AI_AGENTS;
-use crate::{Call, CallError, Caller, Error, Outcome, Result, Runner, Runtime, Value};
+use crate::{Call, CallError, Caller, Error, Outcome, Question, Result, Runner, Runtime, Value};
 
 /// The most read-only calls of one message that run concurrently.
 const MAX_CONCURRENT: usize = 32;
@@ -210,19 +210,17 @@ impl Agent {
     }
 
     async fn run(&self, call: Result<Call, CallError>) -> Result<Outcome, CallError> {
-        let call = call?;
-        let again = call.tool().is_some_and(|tool| tool.is_destructive()).then(|| call.clone());
-        let result = self.runner.run(call).await;
-        let question = result.as_ref().err().and_then(CallError::question);
-        let (Some(question), Some(again)) = (question, again) else { return result };
-        match &self.approve {
-            Some(approve) if approve(question.to_owned()).await => {
-                self.runner.run(again.confirmed()).await
+        let ask = |question: &Question| {
+            let answer = self.approve.as_ref().map(|approve| approve(question.text().to_owned()));
+            async move {
+                let Some(answer) = answer else { return Ok(false) };
+                Ok(answer.await)
             }
-            _ => result.map_err(|error| {
-                error.with_note("it was not approved, so do not try it again unasked")
-            }),
-        }
+        };
+        self.runner.run_asking(call?, ask).await.map_err(|error| match error.question() {
+            Some(_) => error.with_note("it was not approved, so do not try it again unasked"),
+            None => error,
+        })
     }
 }
 
