@@ -54,7 +54,7 @@ pub async fn changes(runtime: &Runtime, snapshot: &str) -> Result<Vec<Change>> {
         (Some(format), ..) if format > FORMAT => Err(Error::failed(format!(
             "the snapshot has format {format}, but this version reads only up to format {FORMAT}"
         ))),
-        _ => Err(invalid(&"it lacks `format`, `invoker` or `tools`")),
+        _ => Err(invalid(&"it needs a number `format`, a string `invoker` and a list `tools`")),
     }
 }
 
