@@ -212,11 +212,15 @@ test("a destructive tool asks first, whoever it is run as", async (t) => {
     await control(page, "Node").fill(String(node));
     await run(page);
     await shows(page.getByRole("alertdialog"), /Run "Delete node"\?/);
+    const refusal = page.waitForRequest(/explorer\/run$/);
     await page.keyboard.press("Enter");
+    assert.match(String((await refusal).postData()), /"confirmed":false,"token":"\w+"/);
     await shows(result(page), /Not run/);
     assert.match(output(`newsroom run read_node node=${node}`), /title/);
     await run(page);
+    const answer = page.waitForRequest((it) => /"confirmed":true,"token"/.test(`${it.postData()}`));
     await press(page, "Run it");
+    await answer;
     await shows(result(page), /Deleted "/);
   }
 });

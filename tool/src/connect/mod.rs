@@ -42,13 +42,11 @@ mod token;
 #[cfg(feature = "runner")]
 mod turns;
 
-#[cfg(any(feature = "agent", feature = "cli", feature = "http"))]
+#[cfg(feature = "agent")]
 use self::encoding::base64;
-#[cfg(any(feature = "agent", feature = "explorer", feature = "orchestration"))]
+#[cfg(feature = "agent")]
 use self::encoding::envelope;
-#[cfg(any(feature = "agent", feature = "http"))]
+#[cfg(feature = "agent")]
 use self::future::BoxFuture;
-#[cfg(any(feature = "cli", feature = "http"))]
-use self::future::run_until as unless;
 #[cfg(feature = "runner")]
 pub use self::runner::Runner;

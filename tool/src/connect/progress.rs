@@ -22,16 +22,6 @@ pub(super) struct Report {
     pub message: String,
 }
 
-/// Runs `call` on `runner`, and [forwards](forward) its progress to `send`.
-#[cfg(feature = "explorer")]
-pub(super) async fn run<F: Future>(
-    runner: &crate::Runner,
-    call: Call,
-    send: impl Fn(Report) -> F,
-) -> Result<crate::Outcome, crate::CallError> {
-    forward(call, send, |call| runner.run(call)).await
-}
-
 /// Passes `call` to `run`, and its progress to `send`.
 ///
 /// `done` increases with every report that is sent, and the last report is always sent. A slow

@@ -39,7 +39,7 @@ fn media(outcome: &Outcome) -> Option<Value> {
     let entry = |media: &Media| {
         let uri = media.uri().map(|uri| ("uri", uri.to_owned()));
         let media_type = [("media_type", media.media_type().to_owned())].into_iter();
-        Value::map(media_type.chain(uri).chain([("data", super::base64(media))]))
+        Value::map(media_type.chain(uri).chain([("data", super::encoding::base64(media))]))
     };
     (!outcome.media().is_empty()).then(|| outcome.media().iter().map(entry).collect())
 }

@@ -157,7 +157,7 @@ impl Runner {
     /// Ends a call that a person refused in a later request than the one that asked. The call is
     /// prepared again so that `Finished` sees its inputs and `error`. The tool never runs, even if
     /// a swap has removed its need for a confirmation.
-    #[cfg(feature = "mcp")]
+    #[cfg(any(feature = "mcp", feature = "explorer"))]
     pub(super) async fn refuse(&self, call: Call, error: Error) -> Result<Round, CallError> {
         let refuse = |call: Call| async move {
             match call.prepare().await? {

@@ -1,7 +1,11 @@
+use std::sync::Mutex;
+use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::SeqCst;
 
 use serde_json::{Value, json};
+use tool::event::Finished;
 use tool::explorer::Explorer;
+use tool::{State, subscriber, tool};
 
 use crate::fixture::{builder, runtime};
 use crate::site::{Site, send, server};
@@ -68,6 +72,80 @@ async fn a_destructive_tool_asks_first_whoever_the_person_acts_as() {
         assert_eq!(ask(&site, "explorer-a", "run", erase(true)).await.1["success"], true);
         assert_eq!(control.writes.swap(0, SeqCst), 1);
     }
+}
+
+static NEXT_NUMBER: AtomicU32 = AtomicU32::new(1);
+
+/// Voids an invoice.
+///
+/// # Returns
+///
+/// Its number.
+#[tool(destructive, permission = "void")]
+fn void_invoice(
+    #[doc = "Its number."]
+    #[input(default = NEXT_NUMBER.fetch_add(1, SeqCst))]
+    number: u32,
+    #[doc = "Why."] _reason: Option<String>,
+) -> u32 {
+    number
+}
+
+/// How each call of `void_invoice` ended.
+type Endings = State<Mutex<Vec<&'static str>>>;
+
+#[subscriber(invoker = "*")]
+fn record_ending(event: &Finished<'_>) {
+    if let Ok(endings) = event.context().state::<Endings>() {
+        endings.lock().unwrap().push(event.error().map_or("ok", |error| error.kind().as_str()));
+    }
+}
+
+async fn start_recording() -> (Site, Endings) {
+    let endings = State::new(Mutex::default());
+    (start(builder().0.state::<Endings>(endings.clone()).build().unwrap()).await.0, endings)
+}
+
+async fn void(site: &Site, mut body: Value) -> (u16, Value) {
+    body["tool"] = json!("void_invoice");
+    ask(site, "explorer-a", "run", body).await
+}
+
+#[tokio::test]
+async fn what_runs_is_what_was_confirmed_and_it_finishes_once() {
+    let (site, endings) = start_recording().await;
+    for invoker in ["explorer", "orchestration"] {
+        let asked = void(&site, json!({"invoker": invoker})).await.1;
+        assert_eq!((&asked["success"], &asked["kind"]), (&json!(false), &json!("unconfirmed")));
+        let answer = json!({"invoker": invoker, "token": asked["token"], "confirmed": true});
+        let number = &void(&site, answer.clone()).await.1["outputs"]["result"];
+        assert!(asked["question"].as_str().unwrap().ends_with(&format!("number: {number}")));
+        assert_eq!(void(&site, answer).await.1["success"], false, "a token works once");
+    }
+    assert_eq!(*endings.lock().unwrap(), ["ok", "ok"]);
+}
+
+#[tokio::test]
+async fn a_declined_call_finishes_once_and_cannot_be_confirmed_later() {
+    let (site, endings) = start_recording().await;
+    let token = &void(&site, json!({})).await.1["token"];
+    for confirmed in [false, true] {
+        let result = void(&site, json!({"token": token, "confirmed": confirmed})).await.1;
+        assert_eq!((&result["kind"], &result["question"]), (&json!("unconfirmed"), &Value::Null));
+    }
+    assert_eq!(*endings.lock().unwrap(), ["unconfirmed"]);
+}
+
+#[tokio::test]
+async fn a_token_confirms_no_other_call() {
+    let (site, endings) = start_recording().await;
+    for mut other in [json!({"inputs": {"_reason": "x"}}), json!({"invoker": "orchestration"})] {
+        other["token"] = void(&site, json!({})).await.1["token"].take();
+        other["confirmed"] = json!(true);
+        let result = void(&site, other).await.1;
+        assert!(result["error"].as_str().unwrap().contains("run the tool again"), "{result}");
+    }
+    assert!(endings.lock().unwrap().is_empty());
 }
 
 #[tokio::test]

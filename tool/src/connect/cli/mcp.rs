@@ -5,8 +5,8 @@ use clap::Command;
 use super::args::mcp_flags;
 use super::console::Failure;
 use super::invocation::Invocation;
+use crate::connect::future::run_until;
 use crate::connect::interrupt::interrupt;
-use crate::connect::unless;
 use crate::invoker::{Capability, MCP};
 use crate::mcp::Mcp;
 
@@ -21,9 +21,9 @@ pub(super) async fn run(invocation: &Invocation<'_>) -> Result<(), Failure> {
     let serving = mcp
         .with_runner(runner.clone())
         .serve_stdio(invocation.runtime.clone(), invocation.caller.clone());
-    let served = unless(interrupt(), serving).await;
+    let served = run_until(interrupt(), serving).await;
     // MCP hosts stop a server with SIGTERM. Running calls finish first, so no write is left half done.
-    unless(interrupt(), runner.drain()).await;
+    run_until(interrupt(), runner.drain()).await;
     served.unwrap_or(Ok(())).map_err(|why| Failure::Failed(format!("the stream failed: {why}")))
 }
 

@@ -38,10 +38,19 @@ impl ProgressBar {
         let _ = write!(io::stderr(), "{CLEAR_LINE}{line:.78}");
     }
 
-    /// Erases the bar. Progress that a cancelled tool reports afterwards is not drawn.
+    /// Erases the bar until the next progress report.
+    pub fn erase(&self) {
+        self.erase_and_set(State::Blank);
+    }
+
+    /// Erases the bar for good. Progress that a cancelled tool reports afterwards is not drawn.
     pub fn finish(&self) {
+        self.erase_and_set(State::Finished);
+    }
+
+    fn erase_and_set(&self, next: State) {
         let mut state = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        if let State::Drawn(_) = std::mem::replace(&mut *state, State::Finished) {
+        if let State::Drawn(_) = std::mem::replace(&mut *state, next) {
             let _ = write!(io::stderr(), "{CLEAR_LINE}");
         }
     }

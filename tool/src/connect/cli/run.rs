@@ -1,6 +1,9 @@
 //! The command `run`, which makes one call, asks for confirmation if needed, and prints the result.
 
 use std::io::{self, IsTerminal};
+use std::pin::pin;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 
 use clap::{Arg, Command};
 
@@ -9,11 +12,11 @@ use super::console::{Failure, note, print};
 use super::inputs;
 use super::invocation::Invocation;
 use super::progress_bar::ProgressBar;
+use crate::connect::future::run_until;
 use crate::connect::interrupt::interrupt;
 use crate::connect::report::{failure, success};
-use crate::connect::unless;
 use crate::invoker::Capability;
-use crate::{Call, CallError, Error, Outcome, Runner};
+use crate::{Call, CallError, Error, Outcome, Question, Runner, Signal};
 
 pub(super) fn command() -> Command {
     Command::new("run")
@@ -37,12 +40,7 @@ pub(super) async fn run(invocation: &Invocation<'_>) -> Result<(), Failure> {
     let call = inputs::add(invocation, id, call).await?;
     let call = if invocation.is_set("yes") { call.confirmed() } else { call };
     let runner = Runner::new().timeout(None);
-    let mut result = interruptible(&runner, call.clone()).await;
-    if let Some(question) = result.as_ref().err().and_then(CallError::question)
-        && agrees(question).await
-    {
-        result = interruptible(&runner, call.confirmed()).await;
-    }
+    let result = run_until_interrupted(&runner, call).await;
 
     let printed = match &result {
         Ok(outcome) if invocation.is_set("json") => print(&success(outcome).to_string()),
@@ -57,27 +55,47 @@ pub(super) async fn run(invocation: &Invocation<'_>) -> Result<(), Failure> {
         }
     };
     // A write that was interrupted or timed out is still running. Exiting would leave it half done.
-    if unless(interrupt(), runner.drain()).await.is_none() {
+    if run_until(interrupt(), runner.drain()).await.is_none() {
         std::process::exit(130);
     }
     printed
 }
 
-async fn interruptible(runner: &Runner, call: Call) -> Result<Outcome, CallError> {
-    let bar = io::stderr().is_terminal().then(ProgressBar::default);
-    let call =
-        bar.clone().into_iter().fold(call, |call, bar| call.on_progress(move |it| bar.draw(it)));
-    let result = unless(interrupt(), runner.run(call)).await;
-    bar.iter().for_each(ProgressBar::finish);
-    result.unwrap_or_else(|| {
-        let note =
-            "a write that has begun is allowed to finish; interrupt again to exit immediately";
-        Err(CallError::from(Error::cancelled()).with_note(note))
-    })
+/// Runs `call` with a progress bar and a confirmation on the terminal. Ctrl-C cancels it.
+async fn run_until_interrupted(runner: &Runner, call: Call) -> Result<Outcome, CallError> {
+    let (bar, signal, is_asking) = (ProgressBar::default(), Signal::new(), AtomicBool::new(false));
+    let mut call = call.signal(signal.clone());
+    if io::stderr().is_terminal() {
+        let bar = bar.clone();
+        call = call.on_progress(move |progress| bar.draw(progress));
+    }
+    let ask = |question: &Question| {
+        let (text, is_asking) = (question.text().to_owned(), &is_asking);
+        bar.erase();
+        async move {
+            is_asking.store(true, Relaxed);
+            let is_confirmed = ask_on_terminal(&text).await;
+            is_asking.store(false, Relaxed);
+            Ok(is_confirmed)
+        }
+    };
+    let mut running = pin!(runner.run_asking(call, ask));
+    let result = run_until(interrupt(), &mut running).await;
+    bar.finish();
+    if let Some(result) = result {
+        return result;
+    }
+    signal.cancel();
+    if is_asking.load(Relaxed) {
+        // The tool has not started, so the call ends as soon as `Finished` has fired.
+        return running.await;
+    }
+    let note = "a write that has begun is allowed to finish; interrupt again to exit immediately";
+    Err(CallError::from(Error::cancelled()).with_note(note))
 }
 
 /// Asks the person at the terminal. Without a terminal, the answer is no.
-async fn agrees(question: &str) -> bool {
+async fn ask_on_terminal(question: &str) -> bool {
     if !io::stdin().is_terminal() || !io::stderr().is_terminal() {
         return false;
     }
@@ -85,10 +103,8 @@ async fn agrees(question: &str) -> bool {
     let (sender, answer) = tokio::sync::oneshot::channel();
     // On tokio's blocking pool, this read would keep the program from exiting until a line is typed.
     std::thread::spawn(|| sender.send(io::stdin().lines().next()));
-    matches!(
-        unless(interrupt(), answer).await,
-        Some(Ok(Some(Ok(line)))) if matches!(line.trim().to_lowercase().as_str(), "y" | "yes")
-    )
+    let Ok(Some(Ok(line))) = answer.await else { return false };
+    matches!(line.trim().to_lowercase().as_str(), "y" | "yes")
 }
 
 /// Formats a result for a person, or as a model would read it if the invoker reduces its results.

@@ -7,8 +7,10 @@
 //! # }
 //! ```
 
-mod api;
+mod browse;
 mod page;
+mod request;
+mod run;
 mod tickets;
 
 use std::fmt;
@@ -20,7 +22,7 @@ use axum::http::StatusCode;
 use axum::response::Response;
 use axum::routing::{get, post};
 
-pub use self::api::VIEW_AS_INVOKER;
+pub use self::request::VIEW_AS_INVOKER;
 use self::tickets::Tickets;
 use super::http::{Refusal, Server, json};
 use crate::{Result, Value};
@@ -59,9 +61,9 @@ impl Explorer {
             ("/", get(page::root)),
             ("/explorer/page/{file}", get(page::module)),
             ("/explorer/sign-in", post(sign_in).with_state(Arc::new(self))),
-            ("/explorer/tools", post(api::tools)),
-            ("/explorer/describe", post(api::describe)),
-            ("/explorer/run", post(api::run)),
+            ("/explorer/tools", post(browse::tools)),
+            ("/explorer/describe", post(browse::describe)),
+            ("/explorer/run", post(run::run)),
         ];
         server.router(routes).with_state(server)
     }

@@ -9,7 +9,7 @@ use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use subtle::ConstantTimeEq;
 
-use crate::connect::BoxFuture;
+use crate::connect::future::BoxFuture;
 use crate::diagnostics::catch_panics;
 use crate::{Caller, Error, Result};
 

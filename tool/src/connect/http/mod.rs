@@ -30,5 +30,6 @@ pub(super) mod stream;
 pub use self::admit::Admitted;
 pub use self::auth::{Auth, Credentials};
 pub use self::refusal::Refusal;
+#[cfg(any(feature = "cli", feature = "explorer", feature = "mcp", feature = "orchestration"))]
 pub(super) use self::response::json;
 pub use self::server::Server;

@@ -10,8 +10,8 @@ use tokio::net::TcpListener;
 
 use super::server::Server;
 use crate::Signal;
+use crate::connect::future::run_until;
 use crate::connect::interrupt::interrupt;
-use crate::connect::unless;
 
 impl Server {
     /// Serves `router` until Ctrl-C or SIGTERM, and then lets running calls finish.
@@ -24,7 +24,7 @@ impl Server {
                 stopping.cancel();
                 interrupt().await;
             };
-            unless(second_signal, server.serve_until(listener, router, stopping.raised())).await;
+            run_until(second_signal, server.serve_until(listener, router, stopping.raised())).await;
         }
     }
 
@@ -46,7 +46,7 @@ impl Server {
                 );
             }
         };
-        unless::<()>(stop, accept).await;
+        run_until::<()>(stop, accept).await;
 
         drop(listener);
         let closed = tokio::spawn(connections.shutdown());

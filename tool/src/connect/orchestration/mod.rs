@@ -21,8 +21,9 @@ use axum::routing::{get, post};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
+use super::encoding::envelope;
 use super::http::{Refusal, Server, json};
-use super::{envelope, report};
+use super::report;
 use crate::diagnostics::excerpt;
 use crate::invoker::ORCHESTRATION;
 use crate::{Call, Error, Result, Runtime, Value};

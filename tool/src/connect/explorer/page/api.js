@@ -8,8 +8,9 @@ import { parse, record } from "./json.js";
 
 /**
  * @typedef {{program: string | null, caller: string, invokers: string[], tools: Tool[]}} Catalog
- * @typedef {{tool?: string, invoker: string, inputs?: string, confirmed?: boolean}} Call
- *   `inputs` is JSON, so that what was typed is what is sent.
+ * @typedef {{tool?: string, invoker: string, inputs?: string, confirmed?: boolean, token?: string}} Call
+ *   `inputs` is JSON, so that what was typed is what is sent. `token` came with the question that
+ *   `confirmed` answers.
  * @typedef {{done: Numeral, total: Numeral | null, message: string | null}} Progress
  * @typedef {{path: string, message: string}} Violation
  * @typedef {{media_type: string, uri?: string, data: string}} Media
@@ -23,7 +24,8 @@ import { parse, record } from "./json.js";
  * @property {string} [kind]
  * @property {string} [error]
  * @property {Violation[]} [violations]
- * @property {string | null} [question]
+ * @property {string} [question]
+ * @property {string} [token]
  * @property {string | null} [received]
  * @property {Numeral} [milliseconds]
  */
@@ -88,8 +90,8 @@ export async function redeem(ticket) {
 }
 
 /** @param {Call} call */
-export function bodyOf({ tool, invoker, inputs, confirmed }) {
-  const rest = { tool, invoker: invoker === EXPLORER ? undefined : invoker, confirmed };
+export function bodyOf({ tool, invoker, inputs, confirmed, token }) {
+  const rest = { tool, invoker: invoker === EXPLORER ? undefined : invoker, confirmed, token };
   const json = JSON.stringify(rest);
   return inputs === undefined ? json : `${json.slice(0, -1)},"inputs":${inputs}}`;
 }

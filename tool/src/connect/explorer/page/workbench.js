@@ -182,8 +182,12 @@ export class Workbench {
     if (!result.question) return result;
     this.#result.say("neutral", "Waiting for your answer");
     // Nobody is asked about a tool that they have left.
-    if (!this.node.isConnected || !(await agrees(result.question))) return undefined;
-    return api.run({ ...call, confirmed: true }, signal, this.#result.begin());
+    const confirmed = this.node.isConnected && (await agrees(result.question));
+    const answer = { ...call, token: result.token, confirmed };
+    if (confirmed) return api.run(answer, signal, this.#result.begin());
+    // The server is told of a refusal so that it can end the call. If that fails, nothing runs.
+    api.run(answer, signal, () => {}).catch(() => {});
+    return undefined;
   }
 
   /** @param {api.Result} result */
