@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-pytest.register_assert_rewrite("programs")
+pytest.register_assert_rewrite("programs", "hosts.apis", "hosts.harness")
 
 
 @pytest.fixture(autouse=True)
