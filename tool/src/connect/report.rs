@@ -34,7 +34,8 @@ pub(super) fn violations(error: &CallError) -> Value {
     error.violations().iter().map(entry).collect()
 }
 
-/// Returns `[{"media_type", "uri", "data"}]` with the data in Base64, or `None` if nothing is attached.
+/// Returns `[{"media_type", "uri", "data"}]` with the data in Base64, or `None` if nothing is
+/// attached.
 fn media(outcome: &Outcome) -> Option<Value> {
     let entry = |media: &Media| {
         let uri = media.uri().map(|uri| ("uri", uri.to_owned()));

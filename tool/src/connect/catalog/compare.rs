@@ -1,6 +1,7 @@
 //! Finds the differences between two lists of tools, and decides which of them are breaking.
 //!
-//! Each tool is the canonical form of [`ToolDefinition::to_value`](crate::ToolDefinition::to_value).
+//! Each tool is the canonical form of
+//! [`ToolDefinition::to_value`](crate::ToolDefinition::to_value).
 
 use std::cmp::Ordering;
 use std::collections::HashMap;
@@ -85,8 +86,8 @@ impl Comparison {
         }
     }
 
-    /// Compares named members. `are_fields` is false for variants and forms, which are alternatives,
-    /// so that a new one is never required.
+    /// Compares named members. `are_fields` is false for variants and forms, which are
+    /// alternatives, so that a new one is never required.
     fn members(&mut self, prefix: &str, old: &Value, new: &Value, are_fields: bool) {
         for (name, old, new) in match_items(old, new, "name") {
             let path = &format!("{prefix}{name}");

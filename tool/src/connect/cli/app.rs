@@ -56,7 +56,8 @@ impl Cli {
 
     /// Runs the command that the program's arguments name.
     ///
-    /// It first calls [`install_panic_hook`], so that a tool's panic does not print a sensitive input.
+    /// It first calls [`install_panic_hook`], so that a tool's panic does not print a sensitive
+    /// input.
     pub async fn main(self) -> ExitCode {
         install_panic_hook();
         let result = match command().try_get_matches() {

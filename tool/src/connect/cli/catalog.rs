@@ -1,4 +1,5 @@
-//! The command `catalog`, which prints a [snapshot](crate::catalog) or checks the tools against one.
+//! The command `catalog`, which prints a [snapshot](crate::catalog) or checks the tools against
+//! one.
 
 use clap::Command;
 

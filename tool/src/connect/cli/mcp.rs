@@ -22,7 +22,8 @@ pub(super) async fn run(invocation: &Invocation<'_>) -> Result<(), Failure> {
         .with_runner(runner.clone())
         .serve_stdio(invocation.runtime.clone(), invocation.caller.clone());
     let served = run_until(interrupt(), serving).await;
-    // MCP hosts stop a server with SIGTERM. Running calls finish first, so no write is left half done.
+    // MCP hosts stop a server with SIGTERM. Running calls finish first, so no write is left half
+    // done.
     run_until(interrupt(), runner.drain()).await;
     served.unwrap_or(Ok(())).map_err(|why| Failure::Failed(format!("the stream failed: {why}")))
 }

@@ -101,7 +101,8 @@ async fn ask_on_terminal(question: &str) -> bool {
     }
     note(&format!("{question}\nType yes to continue:"));
     let (sender, answer) = tokio::sync::oneshot::channel();
-    // On tokio's blocking pool, this read would keep the program from exiting until a line is typed.
+    // On tokio's blocking pool, this read would keep the program from exiting until a line is
+    // typed.
     std::thread::spawn(|| sender.send(io::stdin().lines().next()));
     let Ok(Some(Ok(line))) = answer.await else { return false };
     matches!(line.trim().to_lowercase().as_str(), "y" | "yes")

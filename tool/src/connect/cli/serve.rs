@@ -80,8 +80,8 @@ pub(super) async fn run(invocation: &Invocation<'_>) -> Result<(), Failure> {
     let address = listener.local_addr().map_err(cannot_listen)?;
 
     let uses_caller_flags = invocation.settings.auth.is_none() || invocation.is_set("no-auth");
-    // The explorer's sign-in link gets its own secret, so that a secret from the environment is never
-    // sent to a browser.
+    // The explorer's sign-in link gets its own secret, so that a secret from the environment is
+    // never sent to a browser.
     let link_secret = random_token()?;
     let has_link = invocation.settings.auth.is_none() && !invocation.is_set("no-auth");
     let auth = match invocation.settings.auth.clone() {

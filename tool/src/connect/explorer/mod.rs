@@ -1,4 +1,5 @@
-//! A web page for inspecting and running every tool, as the invoker `explorer` or any other invoker.
+//! A web page for inspecting and running every tool, as the invoker `explorer` or any other
+//! invoker.
 //!
 //! ```no_run
 //! # fn example(server: tool::http::Server) {
@@ -42,10 +43,12 @@ impl Explorer {
         Self { server: server.clone(), tickets: Tickets::default() }
     }
 
-    /// Returns a fragment to append to the page's URL, which signs in with the bearer token `secret`.
+    /// Returns a fragment to append to the page's URL, which signs in with the bearer token
+    /// `secret`.
     ///
-    /// The fragment contains a ticket instead of the secret. The ticket works once, on this replica,
-    /// within 15 minutes, so a copy in a log or in the browser's history soon becomes useless.
+    /// The fragment contains a ticket instead of the secret. The ticket works once, on this
+    /// replica, within 15 minutes, so a copy in a log or in the browser's history soon becomes
+    /// useless.
     ///
     /// # Errors
     ///

@@ -32,13 +32,14 @@ impl std::fmt::Debug for Admitted {
 }
 
 impl Server {
-    /// Checks and authenticates a request to the connector that serves `invoker`, and reads its body.
+    /// Checks and authenticates a request to the connector that serves `invoker`, and reads its
+    /// body.
     ///
     /// # Errors
     ///
     /// Returns the first of these that applies: 403 for an origin or host that is not allowed, 401
-    /// without a valid credential, 429 if the caller has exceeded the rate limit, 415 for a POST that
-    /// is not JSON, and 413 or 408 for a body that is too large or arrives too slowly.
+    /// without a valid credential, 429 if the caller has exceeded the rate limit, 415 for a POST
+    /// that is not JSON, and 413 or 408 for a body that is too large or arrives too slowly.
     pub async fn admit(
         &self,
         invoker: &'static str,

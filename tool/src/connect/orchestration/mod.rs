@@ -123,7 +123,8 @@ async fn services(State(connector): Connector, request: Request) -> Result<Respo
     for Provider { prefix, runtime } in &connector.providers {
         let cache_key = format!("orchestration:{prefix}");
         for tool in runtime.catalog(ORCHESTRATION, &caller).await? {
-            // One function can create many dynamic tools, so a location identifies only a `#[tool]`.
+            // One function can create many dynamic tools, so a location identifies only a
+            // `#[tool]`.
             if !tool.is_annotated() || offered.insert((tool.id().to_owned(), tool.location())) {
                 let service = tool.cached(&cache_key, || service::describe(prefix, &tool));
                 services.push((tool.label().to_lowercase(), service));
