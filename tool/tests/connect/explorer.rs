@@ -76,13 +76,13 @@ async fn a_destructive_tool_asks_first_whoever_the_person_acts_as() {
 
 static NEXT_NUMBER: AtomicU32 = AtomicU32::new(1);
 
-/// Voids an invoice.
+/// Voids a receipt.
 ///
 /// # Returns
 ///
 /// Its number.
 #[tool(destructive, permission = "void")]
-fn void_invoice(
+fn void_receipt(
     #[doc = "Its number."]
     #[input(default = NEXT_NUMBER.fetch_add(1, SeqCst))]
     number: u32,
@@ -91,7 +91,7 @@ fn void_invoice(
     number
 }
 
-/// How each call of `void_invoice` ended.
+/// How each call of `void_receipt` ended.
 type Endings = State<Mutex<Vec<&'static str>>>;
 
 #[subscriber(invoker = "*")]
@@ -107,7 +107,7 @@ async fn start_recording() -> (Site, Endings) {
 }
 
 async fn void(site: &Site, mut body: Value) -> (u16, Value) {
-    body["tool"] = json!("void_invoice");
+    body["tool"] = json!("void_receipt");
     ask(site, "explorer-a", "run", body).await
 }
 
