@@ -40,7 +40,13 @@ impl Client {
     }
 
     pub fn send(&mut self, message: &Value) {
-        self.input.write_all(format!("{message}\n").as_bytes()).unwrap();
+        self.send_together(&[message]);
+    }
+
+    /// Sends messages in one write, so that the server reads them all before any call continues.
+    pub fn send_together(&mut self, messages: &[&Value]) {
+        let lines: String = messages.iter().map(|message| format!("{message}\n")).collect();
+        self.input.write_all(lines.as_bytes()).unwrap();
     }
 
     pub async fn receive(&mut self) -> Value {

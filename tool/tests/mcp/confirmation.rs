@@ -55,17 +55,22 @@ async fn cancel_differs_from_decline_and_names_the_way_out() {
     }
 }
 
+/// Is async, so it would run to its end in the same poll that reads its confirmation.
+#[tool::tool(destructive)]
+async fn erase() {}
+
 #[tokio::test]
 async fn a_call_that_is_cancelled_during_its_question_finishes_and_cannot_be_confirmed() {
     let (runtime, journal) = runtime();
     let mut client = Client::connect(runtime, Mcp::new(), HANDSHAKE).await;
-    let id = client.start_call("issue", json!({}));
+    let id = client.start_call("erase", json!({}));
     let question = client.receive().await;
-    client.cancel(id);
-    client.respond(&question, &accept());
-    assert_eq!(journal.endings("issue").await, [Some(ErrorKind::Cancelled)]);
-    client.call("write", json!({"number": 1})).await;
-    assert_eq!(journal.written(), [1]);
+    client.send_together(&[
+        &json!({"jsonrpc": "2.0", "method": "notifications/cancelled", "params": {"requestId": id}}),
+        &json!({"jsonrpc": "2.0", "id": question["id"], "result": accept()}),
+    ]);
+    assert_eq!(journal.endings("erase").await, [Some(ErrorKind::Cancelled)]);
+    assert_eq!(text(&client.call("read", json!({})).await), "Read succeeded.");
 }
 
 #[tokio::test]

@@ -44,11 +44,17 @@ impl Calls {
         caller: &Caller,
         peer: &impl Peer,
     ) -> Result<CallResponse, RpcError> {
-        let ToolCall { name, arguments, progress_token, retry, turn } = request;
+        let ToolCall { name, arguments, progress_token, retry, turn, signal } = request;
         let call = self.runtime.call_as(&name, MCP).caller(caller.clone());
         // Only a question needs the arguments again, so other calls avoid copying them.
         let may_ask = retry.is_some() || call.tool().is_some_and(|tool| tool.needs_confirmation());
         let kept_arguments = if may_ask { arguments.clone() } else { String::new() };
+        // A transport also cancels a call by dropping it. But a call that waits for an answer or a
+        // turn can be woken together with its cancellation, and must see that before the tool starts.
+        let call = match signal {
+            Some(signal) if may_ask || turn.is_some() => call.signal(signal),
+            _ => call,
+        };
         let active = ActiveCall {
             calls: self,
             name: &name,

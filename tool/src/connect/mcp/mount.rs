@@ -25,7 +25,7 @@ use super::request::{Retry, ToolCall};
 use super::results::CallToolResult;
 use super::version::{Client, Version};
 use crate::connect::future::run_until;
-use crate::{Caller, Runner, Runtime, Value};
+use crate::{Caller, Error, Runner, Runtime, Value};
 
 /// The tools, for your own `rmcp::ServerHandler` to offer beside its resources and prompts.
 ///
@@ -106,6 +106,7 @@ impl Mount {
             progress_token: cx.meta.get_progress_token().map(|token| Verbatim(to_json(&token))),
             retry: request.request_state.map(|state| Box::new(Retry { state, responses })),
             turn: None,
+            signal: None,
         };
         let client = client(cx);
         let response = run_until(cx.ct.cancelled(), self.0.calls.run(call, client, caller, cx));
@@ -162,6 +163,8 @@ impl Peer for RequestContext<RoleServer> {
 
     async fn elicit(&self, params: Elicitation) -> crate::Result<Value> {
         let params = serde_json::from_str(&super::json::to_string(&params))?;
-        Ok(to_value(&self.peer.create_elicitation(params).await.ok()))
+        let result = self.peer.create_elicitation(params).await;
+        // A cancellation that arrived just before the answer must win over it.
+        if self.ct.is_cancelled() { Err(Error::cancelled()) } else { Ok(to_value(&result.ok())) }
     }
 }

@@ -9,9 +9,9 @@ use serde_json::value::RawValue;
 use super::incoming::{Envelope, Params, as_id, as_text, is_object};
 use super::jsonrpc::{self, Id, RpcError};
 use super::version::{Client, Version};
-use crate::Value;
 use crate::connect::turns::Turn;
 use crate::diagnostics::{excerpt, shorten};
+use crate::{Signal, Value};
 
 /// The most messages that a batch may have.
 const MAX_BATCH: usize = 100;
@@ -60,6 +60,8 @@ pub(super) struct ToolCall {
     pub retry: Option<Box<Retry>>,
     /// The call's place among its connection's writes, if the transport orders writes.
     pub turn: Option<Turn>,
+    /// The signal that the transport raises when it reads a cancellation of this request.
+    pub signal: Option<Signal>,
 }
 
 /// What a stateless client adds when it repeats a call that ended with a question.
@@ -264,6 +266,7 @@ fn tool_call(params: &Params<'_>) -> Result<ToolCall, RpcError> {
         progress_token: as_id(params.meta().progress_token),
         retry,
         turn: None,
+        signal: None,
     })
 }
 

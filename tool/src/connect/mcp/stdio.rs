@@ -206,14 +206,16 @@ impl Connection {
     fn accept(&self, message: Message, client: &mut Client) -> Option<Pending> {
         match message {
             Message::Request(mut request) => {
+                let signal = Signal::new();
                 match &mut request.method {
                     Method::Initialize => *client = request.client,
-                    Method::CallTool(call) if self.endpoint.calls.is_ordered(&call.name) => {
-                        call.turn = Some(self.writes.join());
+                    Method::CallTool(call) => {
+                        let is_ordered = self.endpoint.calls.is_ordered(&call.name);
+                        call.turn = is_ordered.then(|| self.writes.join());
+                        call.signal = Some(signal.clone());
                     }
                     _ => {}
                 }
-                let signal = Signal::new();
                 self.state().requests.insert(request.id.clone(), signal.clone());
                 return Some(Pending::Answer(request, signal));
             }
