@@ -21,7 +21,7 @@ struct Kind {
     parse: ParseArgument,
     /// The trait in `tool::__private` that the constrained type must implement.
     marker: &'static str,
-    /// The variant of `tool::__private::Opt` that the constraint expands to.
+    /// The variant of `tool::__private::Constraint` that the constraint expands to.
     variant: &'static str,
 }
 
@@ -172,7 +172,10 @@ impl Constraints {
             }
             let (variant, argument) =
                 (format_ident!("{variant}"), constraint.argument.expand(tool, &base));
-            options.push(quote!(#tool::__private::Opt::#variant(#argument)));
+            options.push(match constraint.argument {
+                Argument::Each(_) => quote!(#tool::__private::Opt::#variant(#argument)),
+                _ => quote!(#tool::__private::Opt::Constraint(#tool::__private::Constraint::#variant(#argument))),
+            });
         }
         options
     }

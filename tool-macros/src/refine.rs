@@ -98,16 +98,13 @@ impl Refiner {
             // The variable has the argument's span, so that a type mismatch is reported there.
             variables.push(format_ident!("__input{index}", span = dependency.span()));
         }
-        let [field, definition, inputs, cx] =
-            ["__field", "__definition", "__inputs", "__cx"].map(local);
+        let [definition, inputs, cx] = ["__definition", "__inputs", "__cx"].map(local);
         let function = &self.function;
         let call = quote_spanned!(function.span()=> #function(#definition, #(#variables,)* #cx));
         Some(quote! {
-            #tool::__private::Opt::Refine(|#field| {
-                #tool::__private::refine_with(#field, &[#(#names),*], |#definition, #inputs, #cx| {
-                    #(let #variables = #reads;)*
-                    ::core::result::Result::Ok(#tool::__private::refining(#call))
-                })
+            #tool::__private::Opt::Refine(&[#(#names),*], |#definition, #inputs, #cx| {
+                #(let #variables = #reads;)*
+                ::core::result::Result::Ok(#tool::__private::refining(#call))
             })
         })
     }

@@ -1,8 +1,8 @@
 //! Give Rust functions to AI agents, MCP clients and workflow platforms.
 //!
 //! Write [`#[tool]`](macro@tool) on a function, and its doc comments and types become a definition
-//! that the compiler checks. Write [`#[subscriber]`](subscriber) on another, in any crate, and it
-//! changes inputs and outputs for one kind of caller, an [invoker], without the tool knowing.
+//! that the compiler checks. A [`#[subscriber]`](subscriber) function, in any crate, can then change
+//! the inputs and outputs for one kind of caller, called an [invoker], without the tool knowing.
 //!
 //! ```standalone_crate
 //! use tool::event::PostInvoke;
@@ -51,7 +51,7 @@
 //! # }
 //! ```
 //!
-//! Leave out a description, and the build fails where it belongs:
+//! If you leave out a description, the compiler points at the place where it belongs:
 //!
 //! ```text
 //! error[E0277]: this parameter has no description
@@ -64,12 +64,12 @@
 //!
 //! - [`#[tool]`](macro@tool), [`Input`](derive@Input) and [`Output`](derive@Output) list every option.
 //! - [`Entity`] lets a tool take a record, which is loaded and checked before the tool runs.
-//! - [`event`] lists what subscribers can do, and [`invoker`] what each kind of caller gets.
-//! - [`Error`] says which words reach the caller and which only the log.
+//! - [`event`] lists what subscribers can do, and [`invoker`] lists the kinds of caller.
+//! - [`Error`] explains which messages reach the caller and which are only logged.
 //!
 //! # Features
 //!
-//! None is on by default, and with none this crate names no executor.
+//! No feature is on by default. Without features, this crate does not depend on any async executor.
 //!
 //! | Feature | Adds |
 //! |---|---|
@@ -93,7 +93,7 @@ extern crate self as tool;
 
 mod macros;
 
-// Each module imports only from those above it.
+// The layers. Each imports only from those above it.
 pub mod definition;
 
 mod context;
@@ -102,12 +102,19 @@ pub mod value;
 
 pub mod schema;
 
-mod runtime;
+pub mod event;
+
+mod registry;
+
+mod call;
 
 mod transform;
 
 mod connect;
 
+pub use crate::call::prepare::{Preparation, Prepared, Question};
+pub use crate::call::request::Call;
+pub use crate::call::runtime::Runtime;
 #[cfg(feature = "runner")]
 pub use crate::connect::Runner;
 #[cfg(feature = "agent")]
@@ -124,38 +131,42 @@ pub use crate::connect::http;
 pub use crate::connect::mcp;
 #[cfg(feature = "orchestration")]
 pub use crate::connect::orchestration;
+pub use crate::context::call_context::{Context, Progress};
+pub use crate::context::call_error::CallError;
+pub use crate::context::caller::Caller;
 pub use crate::context::diagnostics;
+pub use crate::context::error::{Error, ErrorKind, Result, Violation};
+pub use crate::context::inject::{Inject, State};
 pub use crate::context::invoker::{self, Invoker};
+pub use crate::context::signal::Signal;
 #[cfg(feature = "store")]
 pub use crate::context::store;
-pub use crate::context::{
-    CallError, Caller, Context, Error, ErrorKind, Progress, Result, Signal, State, Violation,
-};
 pub use crate::definition::{InputDefinition, Operation, OutputDefinition, ToolDefinition};
 pub use crate::macros::{Input, Output, subscriber, tool};
-pub use crate::runtime::{
-    BuildError, Builder, Call, DynamicTool, Outcome, Preparation, Prepared, Question, Runtime,
-    event,
-};
+pub use crate::registry::builder::Builder;
+pub use crate::registry::dynamic::DynamicTool;
+pub use crate::registry::error::{BuildError, BuildProblem, BuildProblemKind};
+pub use crate::value::outcome::Outcome;
 pub use crate::value::{Entity, Input, Media, Output, Ref, Reply, Value};
 
-/// What the macros' output refers to. Not public API.
+/// The items that the macros' output refers to. They are not public API.
 #[doc(hidden)]
 pub mod __private {
     pub use linkme;
 
-    pub use crate::context::{Inject, StateKey};
+    pub use crate::definition::constraints::Constraint;
     pub use crate::definition::field::Field;
-    pub use crate::definition::spec::{
-        BodySpec, FieldSpec, Opt, ToolOpt, TypeSpec, VariantSpec, number,
-    };
-    pub use crate::runtime::refine::{refine_with, refining};
-    pub use crate::runtime::registry::{
-        Step, TOOL_API_0_1_SUBSCRIBERS as SUBSCRIBERS, TOOL_API_0_1_TOOLS as TOOLS, ToolSpec,
-    };
-    pub use crate::runtime::subscriber::{
+    pub use crate::event::step::Step;
+    pub use crate::event::subscriber::{
         Event, Handled, PerValue, Reshapes, SeesInvalid, SubscriberSpec,
     };
+    pub use crate::registry::spec::{
+        TOOL_API_0_1_SUBSCRIBERS as SUBSCRIBERS, TOOL_API_0_1_TOOLS as TOOLS, ToolOpt, ToolSpec,
+    };
+    pub use crate::value::describe::spec::{
+        BodySpec, FieldSpec, Opt, TypeSpec, VariantSpec, number, refining,
+    };
+    pub use crate::value::describe::tables::Tables;
     pub use crate::value::input::{Argument, record, tag};
     pub use crate::value::marker::{
         Entities, Fields, InputLiteral, Listed, Numeric, OutputLiteral, Textual,

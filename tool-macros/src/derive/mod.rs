@@ -52,7 +52,7 @@ fn impls(container: &Container<'_>) -> TokenStream {
             impl #impl_generics #tool::__private::Fields for #name #type_generics #where_clause {}
         }
     });
-    let (is_input, spec) = (family == Family::Input, expander.body_spec(body));
+    let spec = expander.body_spec(body);
     quote! {
         #[automatically_derived]
         impl #impl_generics #tool::#family_trait for #name #type_generics #where_clause {
@@ -60,16 +60,15 @@ fn impls(container: &Container<'_>) -> TokenStream {
 
             #methods
 
-            fn describe() -> #tool::__private::Field {
-                #tool::__private::TypeSpec::describe(
+            fn describe(__tables: &mut #tool::__private::Tables) -> #tool::__private::Field {
+                #tool::__private::TypeSpec::describe::<Self>(
                     const {
                         &#tool::__private::TypeSpec {
-                            is_input: #is_input,
                             location: ::core::panic::Location::caller(),
                             body: #tool::__private::BodySpec::#spec,
                         }
                     },
-                    ::core::any::type_name::<Self>(),
+                    __tables,
                 )
             }
         }

@@ -26,10 +26,10 @@ pub fn expand(handler: &Handler<'_>, tool: &TokenStream, expansion: Expansion) -
             arguments.push(quote!(#(#cfgs)* #read));
             input_types.push(ty);
         } else if let Some(ty) = function.concrete_type(ty) {
-            let ty = Qualified::new(ty, tool, quote!(__private::Inject<'_>));
+            let ty = Qualified::new(ty, tool, quote!(Inject<'_>));
             let (state, inject) = (ty.item("needs"), ty.callee("inject"));
             needs.push(quote!(#(#cfgs)* #state));
-            arguments.push(quote!(#(#cfgs)* #inject(#cx)));
+            arguments.push(quote!(#(#cfgs)* #inject(#cx)?));
         }
     }
     let specs = input_specs(handler, &input_types);

@@ -1,15 +1,16 @@
+//! The error that a caller receives, with internal details logged and hidden.
+
 use std::error::Error as StdError;
 use std::fmt;
 use std::hash::{BuildHasher, RandomState};
 
 use super::diagnostics::log;
-use super::error::{Report, write_chain};
-use super::{Error, ErrorKind, Violation};
+use super::error::{Error, ErrorKind, Report, Violation, write_chain};
 
 /// Why a call failed.
 ///
-/// What `Display` prints is safe to show the caller. An internal error's own text is in the log,
-/// in [`source`](StdError::source) and in what `Debug` prints.
+/// The `Display` text is safe to show to the caller. The details of an internal error are only in
+/// the log, in [`source`](StdError::source) and in the `Debug` text.
 pub struct CallError(Box<Failure>);
 
 struct Failure {
@@ -38,24 +39,24 @@ impl CallError {
         self.0.report.kind
     }
 
-    /// What is wrong with the arguments, place by place.
+    /// Each problem with the arguments, with its path.
     pub fn violations(&self) -> &[Violation] {
         &self.0.report.violations
     }
 
-    /// What to ask a person, if the call was [unconfirmed](ErrorKind::Unconfirmed). It names the
-    /// tool and its inputs, with entities by their labels and sensitive values masked.
+    /// The [question](crate::Question::text) that was not answered, if the call was
+    /// [unconfirmed](ErrorKind::Unconfirmed).
     pub fn question(&self) -> Option<&str> {
         self.0.report.question.as_deref()
     }
 
-    /// Whether the tool's body may have started, so that a retry could do its work twice.
+    /// Whether the tool's body may have started, in which case a retry could do its work twice.
     pub fn tool_ran(&self) -> bool {
         self.0.ran
     }
 }
 
-/// For connectors that refuse a call themselves. An internal error is logged and masked.
+/// An internal error is logged, and its message is replaced with a reference to that log line.
 impl From<Error> for CallError {
     fn from(error: Error) -> Self {
         let shown = if error.kind() == ErrorKind::Internal {

@@ -1,9 +1,9 @@
+//! The identity and permissions of whoever makes a call.
+
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use crate::definition::ToolDefinition;
-
-/// The person or program on whose behalf a tool runs. Cheap to clone.
+/// The person or program on whose behalf a tool runs. It is cheap to clone.
 ///
 /// ```
 /// let editor = tool::Caller::new("ada").grant("publish");
@@ -19,24 +19,24 @@ struct Identity {
 }
 
 impl Caller {
-    /// A caller with no permissions. The name is the identity, so no two may share one.
+    /// Creates a caller with no permissions. The name is the caller's identity, so it must be unique.
     pub fn new(name: impl Into<String>) -> Self {
         Self(Some(Arc::new(Identity { name: name.into(), permissions: BTreeSet::new() })))
     }
 
-    /// The caller of a call that names none: an empty name and no permissions.
+    /// The default caller, which has an empty name and no permissions.
     pub const fn anonymous() -> Self {
         Self(None)
     }
 
-    /// Adds a permission. `"*"` stands for all.
+    /// Adds a permission. `"*"` grants every permission.
     #[must_use]
     pub fn grant(mut self, permission: impl Into<String>) -> Self {
         Arc::make_mut(self.0.get_or_insert_default()).permissions.insert(permission.into());
         self
     }
 
-    /// Who this is.
+    /// The caller's name.
     pub fn name(&self) -> &str {
         self.0.as_ref().map_or("", |identity| &identity.name)
     }
@@ -46,10 +46,5 @@ impl Caller {
         self.0.as_ref().is_some_and(|identity| {
             identity.permissions.contains(permission) || identity.permissions.contains("*")
         })
-    }
-
-    /// Whether this caller may see and call `tool`.
-    pub fn may_use(&self, tool: &ToolDefinition) -> bool {
-        tool.permission().is_none_or(|permission| self.has(permission))
     }
 }

@@ -1,3 +1,5 @@
+//! The error that tools, subscribers and loaders return.
+
 use std::error::Error as StdError;
 use std::fmt;
 
@@ -5,13 +7,13 @@ use super::secrets::Secrets;
 
 pub(super) type Cause = Box<dyn StdError + Send + Sync>;
 
-/// What tools, subscribers and loaders return.
+/// The result of a tool, a subscriber or a loader.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Why a tool, a subscriber or a loader failed.
 ///
-/// The text given to a constructor is for the caller. Whatever arrives by `?` is
-/// [`Internal`](ErrorKind::Internal): it is logged whole, and the caller sees only a reference to
+/// The caller sees the message that you give to a constructor. Any other error that `?` converts is
+/// [`Internal`](ErrorKind::Internal): it is logged in full, and the caller sees only a reference to
 /// that log line.
 ///
 /// ```
@@ -29,7 +31,8 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 /// ```
 pub struct Error(pub(super) Box<Report>);
 
-/// An [`Error`] as a standard error, which `Error` itself cannot be and still accept any by `?`.
+/// The content of an [`Error`], as a standard error. `Error` cannot implement that trait itself,
+/// because it would conflict with the conversion from every standard error.
 #[derive(Debug)]
 pub(super) struct Report {
     pub kind: ErrorKind,
@@ -55,16 +58,16 @@ pub enum ErrorKind {
     Failed,
     /// The deadline passed.
     TimedOut,
-    /// The caller gave up.
+    /// The caller cancelled the call.
     Cancelled,
-    /// Something is down or busy. It is worth a retry.
+    /// Something is down or busy, so a later retry may succeed.
     Unavailable,
-    /// A fault whose details are for the log alone.
+    /// An unexpected error. Its details are only logged.
     Internal,
 }
 
 impl ErrorKind {
-    /// The name on the wire, such as `invalid_input`.
+    /// The name that connectors send, such as `invalid_input`.
     pub fn as_str(self) -> &'static str {
         match self {
             Self::UnknownTool => "unknown_tool",
@@ -80,13 +83,13 @@ impl ErrorKind {
     }
 }
 
-/// One thing that is wrong with the arguments.
+/// A validation error in one of the arguments.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Violation {
-    /// Where, as in `lines[0].qty`. Empty for the arguments as a whole.
+    /// The path of the value, as in `lines[0].qty`. It is empty for the arguments as a whole.
     pub path: String,
-    /// What was expected, and what came.
+    /// What was expected, and what was sent.
     pub message: String,
 }
 
@@ -112,12 +115,10 @@ impl Error {
         }))
     }
 
-    /// The input at `path` is wrong, in a way that its constraints could not say.
+    /// The input at `path` is wrong, in a way that its constraints cannot express.
     pub fn invalid(path: impl Into<String>, message: impl fmt::Display) -> Self {
-        Self::from_violations(
-            vec![Violation { path: path.into(), message: message.to_string() }],
-            0,
-        )
+        let violation = Violation { path: path.into(), message: message.to_string() };
+        Self::from_violations(vec![violation], 0)
     }
 
     pub(crate) fn from_violations(violations: Vec<Violation>, unlisted: usize) -> Self {
@@ -125,18 +126,14 @@ impl Error {
         if unlisted > 0 {
             parts.push(format!("and {unlisted} more"));
         }
-        let mut error = match parts.as_slice() {
-            [only] => Self::new(ErrorKind::InvalidInput, format!("invalid input: {only}")),
-            _ => Self::new(
-                ErrorKind::InvalidInput,
-                format!("invalid input:\n- {}", parts.join("\n- ")),
-            ),
-        };
+        let separator = if parts.len() == 1 { " " } else { "\n- " };
+        let message = format!("invalid input:{separator}{}", parts.join(separator));
+        let mut error = Self::new(ErrorKind::InvalidInput, message);
         error.0.violations = violations;
         error
     }
 
-    /// The violations of both.
+    /// Combines the violations of both errors.
     pub(crate) fn and(self, other: Self) -> Self {
         Self::from_violations([self.0.violations, other.0.violations].concat(), 0)
     }
@@ -176,13 +173,9 @@ impl Error {
         Self::new(ErrorKind::Denied, message)
     }
 
-    /// Something is down or busy, and the call is worth a retry.
+    /// Something is down or busy, so a later retry may succeed.
     pub fn unavailable(message: impl fmt::Display) -> Self {
         Self::new(ErrorKind::Unavailable, message)
-    }
-
-    pub(crate) fn busy() -> Self {
-        Self::unavailable("too many calls are running; try again shortly")
     }
 
     /// The tool saw [`Context::is_cancelled`](crate::Context::is_cancelled) and stopped.
@@ -195,7 +188,7 @@ impl Error {
         self.0.kind
     }
 
-    /// Makes this a standard error. `?` turns that back into the same `Error`.
+    /// Converts this to a standard error. `?` converts that back into the same `Error`.
     pub fn into_boxed(self) -> Box<dyn StdError + Send + Sync> {
         self.0
     }
@@ -203,16 +196,11 @@ impl Error {
 
 impl<E: Into<Cause>> From<E> for Error {
     fn from(error: E) -> Self {
-        Self(error.into().downcast().unwrap_or_else(|cause| {
-            let (kind, message) = (ErrorKind::Internal, cause.to_string());
-            Box::new(Report {
-                kind,
-                message,
-                violations: Vec::new(),
-                cause: Some(cause),
-                question: None,
-            })
-        }))
+        error.into().downcast().map(Self).unwrap_or_else(|cause| {
+            let mut error = Self::new(ErrorKind::Internal, &cause);
+            error.0.cause = Some(cause);
+            error
+        })
     }
 }
 
@@ -222,7 +210,7 @@ impl fmt::Display for Error {
     }
 }
 
-/// A readable report with the chain of causes, since `main` prints errors this way.
+/// Prints the message and the chain of causes, because `main` prints its error with `Debug`.
 impl fmt::Debug for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write_chain(&*self.0, f)

@@ -1,4 +1,6 @@
-//! The kinds of caller, and what each can do.
+//! Invokers are the kinds of caller, such as an MCP client or a person at the command line.
+//!
+//! Subscribers choose the calls that they change by invoker. These invokers are built in:
 //!
 //! | Id | Entities travel as | Repair | Sensitive outputs | Reduced | Destructive tools |
 //! |---|---|---|---|---|---|
@@ -22,7 +24,7 @@ pub const MCP: &str = "mcp";
 /// A model, through its provider's tool calling.
 pub const AI_AGENTS: &str = "ai_agents";
 
-/// A kind of caller: an id that subscribers name, and the capabilities that it has.
+/// A kind of caller. It has an id, which subscribers refer to, and a set of capabilities.
 ///
 /// ```
 /// use tool::invoker::{Capability, Invoker};
@@ -37,11 +39,11 @@ pub struct Invoker {
     budget: u32,
 }
 
-/// A shared behaviour that any invoker can ask for.
+/// A built-in behaviour that any invoker can turn on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Capability {
-    /// Values sent in the wrong form are mended where that loses nothing: `"4"` becomes `4`.
+    /// Values sent in the wrong form are repaired if their meaning is clear: `"4"` becomes `4`.
     Repair,
     /// Sensitive outputs are left out of results and schemas.
     Redaction,
@@ -49,7 +51,7 @@ pub enum Capability {
     Confirmation,
     /// Entities travel as unguessable handles, and ids are refused. Needs the feature `store`.
     Handles,
-    /// The text for a model is made short, and a long one is served in pages. Needs the
+    /// Results are shortened for a model, and long ones are served in pages. Needs the
     /// feature `store`.
     Reduction,
 }
@@ -60,17 +62,17 @@ impl Capability {
 }
 
 impl Invoker {
-    /// An invoker with no capabilities. Declare it with [`Builder::invoker`](crate::Builder::invoker).
+    /// Creates an invoker with no capabilities. Declare it with [`Builder::invoker`](crate::Builder::invoker).
     pub fn new(id: impl Into<Cow<'static, str>>) -> Self {
         Self { id: id.into(), capabilities: 0, budget: 8000 }
     }
 
-    /// [`MCP`] as it is built in, to declare again with a change.
+    /// The built-in [`MCP`] invoker. Change it and declare it again to replace it.
     pub fn mcp() -> Self {
         Self::person(MCP).with(Capability::Redaction).with(Capability::Handles)
     }
 
-    /// [`AI_AGENTS`] as it is built in, to declare again with a change.
+    /// The built-in [`AI_AGENTS`] invoker. Change it and declare it again to replace it.
     pub fn ai_agents() -> Self {
         Self { id: AI_AGENTS.into(), ..Self::mcp() }.with(Capability::Reduction)
     }
@@ -91,35 +93,35 @@ impl Invoker {
         self
     }
 
-    /// Takes a capability away.
+    /// Removes a capability.
     #[must_use]
     pub fn without(mut self, capability: Capability) -> Self {
         self.capabilities &= !(1 << capability as u8);
         self
     }
 
-    /// Sets the [`budget`](Self::budget), which is 8,000 at first and at least 100.
+    /// Sets the [`budget`](Self::budget). The default is 8,000 tokens, and the minimum is 100.
     #[must_use]
     pub fn with_budget(self, tokens: u32) -> Self {
         Self { budget: tokens.max(100), ..self }
     }
 
-    /// About how many tokens of a result [`Reduction`](Capability::Reduction) serves at a time.
+    /// The approximate size in tokens of a page that [`Reduction`](Capability::Reduction) serves.
     pub fn budget(&self) -> u32 {
         self.budget
     }
 
-    /// The id that calls and subscribers name.
+    /// The id that calls and subscribers refer to.
     pub fn id(&self) -> &str {
         &self.id
     }
 
-    /// Whether it knows tools by their wire names.
+    /// Whether this invoker is a model, and therefore knows tools by their wire names.
     pub(crate) fn is_model(&self) -> bool {
         matches!(self.id(), MCP | AI_AGENTS) || self.has(Capability::Handles)
     }
 
-    /// Whether it has this capability.
+    /// Whether the invoker has this capability.
     pub fn has(&self, capability: Capability) -> bool {
         self.capabilities & (1 << capability as u8) != 0
     }

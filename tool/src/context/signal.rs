@@ -1,13 +1,15 @@
+//! Cancellation that works on any executor.
+
 use std::sync::{Arc, Mutex, OnceLock, PoisonError, Weak};
 use std::task::{Poll, Waker};
 
-use super::ErrorKind;
+use super::error::ErrorKind;
 
 /// Stops a call from outside. Give a clone to [`Call::signal`](crate::Call::signal).
 ///
-/// Before the tool starts, the call ends at once. A read-only tool's body is dropped. A modifying
-/// tool is told through its [`Context`](crate::Context) and left to finish, so that no write is
-/// cut in half.
+/// If the tool has not started, the call ends at once. A read-only tool's future is dropped. A
+/// modifying tool runs to its end, so that no write is left half done, but it can see the signal
+/// through its [`Context`](crate::Context).
 #[derive(Clone, Debug, Default)]
 pub struct Signal(Arc<Shared>);
 
@@ -22,33 +24,33 @@ struct Shared {
 }
 
 impl Signal {
-    /// A signal that has not been raised.
+    /// Creates a signal that has not been raised.
     pub fn new() -> Self {
         Self::default()
     }
 
-    /// Says that the caller no longer wants the result.
+    /// Raises the signal because the caller no longer wants the result.
     pub fn cancel(&self) {
         self.raise(ErrorKind::Cancelled);
     }
 
-    /// Says that the deadline has passed.
+    /// Raises the signal because the deadline has passed.
     pub fn time_out(&self) {
         self.raise(ErrorKind::TimedOut);
     }
 
-    /// Says that there is no room for the call, which then ends as
+    /// Raises the signal because the server is too busy. The call then ends as
     /// [`Unavailable`](ErrorKind::Unavailable).
     pub fn turn_away(&self) {
         self.raise(ErrorKind::Unavailable);
     }
 
-    /// Whether it was cancelled or timed out.
+    /// Whether the signal has been raised.
     pub fn is_raised(&self) -> bool {
         self.reason().is_some()
     }
 
-    /// Waits until it is cancelled or timed out.
+    /// Waits until the signal is raised.
     pub async fn raised(&self) {
         std::future::poll_fn(|cx| {
             self.wake_when_raised(cx.waker());
@@ -84,7 +86,7 @@ impl Signal {
         self.0.reason.get().copied()
     }
 
-    /// Look at [`reason`](Self::reason) after this, or a signal raised in between is missed.
+    /// Check [`reason`](Self::reason) after this call, because the signal may be raised already.
     pub(crate) fn wake_when_raised(&self, waker: &Waker) {
         let mut waiting = lock(&self.0.waiting);
         if !waiting.iter().any(|known| known.will_wake(waker)) {

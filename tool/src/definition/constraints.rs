@@ -1,15 +1,22 @@
-use std::cmp::Ordering;
-use std::fmt;
+//! The rules that narrow a value, such as a minimum or a pattern.
+//!
+//! Everything about a constraint is in this file: how it is stored, tightened, published, checked
+//! and explained. The schema walk, the validator and the refiners treat all constraints alike.
 
-use super::{Format, Pattern, text};
+use std::cmp::Ordering::{self, Greater, Less};
+use std::fmt::Display;
 
-/// The rules that a value must meet. What is published here is enforced.
+use serde_json::Value as Json;
+
+use super::{Format, Number, Pattern, text};
+
+/// The rules that a value must meet. Every rule that is published is also enforced.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Constraints {
-    /// The least number allowed, which is at first that of the Rust type.
+    /// The smallest number allowed. It starts as the minimum of the Rust type.
     pub min: Option<Number>,
-    /// The greatest number allowed, which is at first that of the Rust type.
+    /// The largest number allowed. It starts as the maximum of the Rust type.
     pub max: Option<Number>,
     /// The fewest characters allowed.
     pub min_length: Option<usize>,
@@ -19,115 +26,284 @@ pub struct Constraints {
     pub min_items: Option<usize>,
     /// The most items allowed in a list.
     pub max_items: Option<usize>,
-    /// Whether a list's items must differ, as in a set.
+    /// Whether a list's items must differ from each other, as in a set.
     pub unique: bool,
-    /// The patterns that a text must all match.
+    /// The patterns that a string must match. It must match all of them.
     pub patterns: Vec<Pattern>,
-    /// The format of a text.
+    /// The format of a string.
     pub format: Option<Format>,
-    /// The only texts allowed.
+    /// The only strings allowed.
     pub choices: Option<Vec<Choice>>,
+    /// Why any constraint could not be added. `build` reports these.
+    pub(crate) rejected: Vec<String>,
 }
 
-/// Moves `bound` to `new` if that lies on the side `towards`, so that a bound only tightens.
-pub(crate) fn tighten<T: PartialOrd>(bound: &mut Option<T>, new: T, towards: Ordering) {
+/// One constraint. The macros emit these as constants.
+#[derive(Clone, Copy, Debug)]
+#[doc(hidden)]
+pub enum Constraint<'a> {
+    Choices(&'a [Choice]),
+    Min(Number),
+    Max(Number),
+    MinLength(usize),
+    MaxLength(usize),
+    Format(Format),
+    /// The source of a pattern, which is compiled when it is added.
+    Pattern(&'a str),
+    MinItems(usize),
+    MaxItems(usize),
+    Unique,
+}
+
+/// The kind of value that a constraint applies to.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Subject {
+    Number,
+    Text,
+    List,
+}
+
+/// The constraint that a value does not meet.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Unmet {
+    Range { is_too_small: bool },
+    Length,
+    Items,
+    Choice,
+    Format,
+    Pattern(u8),
+}
+
+impl Constraint<'_> {
+    /// Returns its name in this crate, its keyword in JSON Schema, and what it applies to.
+    pub(crate) fn names(self) -> (&'static str, &'static str, Subject) {
+        match self {
+            Self::Choices(_) => ("choices", "enum", Subject::Text),
+            Self::Min(_) => ("min", "minimum", Subject::Number),
+            Self::Max(_) => ("max", "maximum", Subject::Number),
+            Self::MinLength(_) => ("min_length", "minLength", Subject::Text),
+            Self::MaxLength(_) => ("max_length", "maxLength", Subject::Text),
+            Self::Format(_) => ("format", "format", Subject::Text),
+            Self::Pattern(_) => ("patterns", "pattern", Subject::Text),
+            Self::MinItems(_) => ("min_items", "minItems", Subject::List),
+            Self::MaxItems(_) => ("max_items", "maxItems", Subject::List),
+            Self::Unique => ("unique", "uniqueItems", Subject::List),
+        }
+    }
+
+    /// Returns the value to publish, or `None` for a bound that is only a machine limit.
+    pub(crate) fn to_json(self) -> Option<Json> {
+        Some(match self {
+            Self::Choices(choices) => choices.iter().map(|choice| &*choice.value).collect(),
+            Self::Min(bound) | Self::Max(bound) if bound.is_machine_limit() => return None,
+            Self::Min(bound) | Self::Max(bound) => bound.to_json(),
+            Self::MinLength(count) | Self::MaxLength(count) => count.into(),
+            Self::MinItems(count) | Self::MaxItems(count) => count.into(),
+            Self::Format(format) => format.as_str().into(),
+            Self::Pattern(source) => source.into(),
+            Self::Unique => true.into(),
+        })
+    }
+}
+
+impl Constraints {
+    /// Lists the constraints that are set, in the order in which they are published.
+    pub(crate) fn iter(&self) -> impl Iterator<Item = Constraint<'_>> {
+        let others = [
+            self.choices.as_deref().map(Constraint::Choices),
+            self.min.map(Constraint::Min),
+            self.max.map(Constraint::Max),
+            self.min_length.map(Constraint::MinLength),
+            self.max_length.map(Constraint::MaxLength),
+            self.min_items.map(Constraint::MinItems),
+            self.max_items.map(Constraint::MaxItems),
+            self.unique.then_some(Constraint::Unique),
+            self.format.map(Constraint::Format),
+        ];
+        let patterns = self.patterns.iter().map(|pattern| Constraint::Pattern(pattern.as_str()));
+        others.into_iter().flatten().chain(patterns)
+    }
+
+    /// Adds a constraint. The existing ones still hold, so the allowed values can only shrink.
+    pub(crate) fn add(&mut self, constraint: Constraint<'_>) {
+        match constraint {
+            Constraint::Choices(choices) => {
+                let old = self.choices.take();
+                let was_allowed = |new: &&Choice| {
+                    old.as_ref().is_none_or(|old| old.iter().any(|old| old.value == new.value))
+                };
+                self.choices = Some(choices.iter().filter(was_allowed).cloned().collect());
+            }
+            Constraint::Min(min) => tighten(&mut self.min, min, Greater),
+            Constraint::Max(max) => tighten(&mut self.max, max, Less),
+            Constraint::MinLength(min) => tighten(&mut self.min_length, min, Greater),
+            Constraint::MaxLength(max) => tighten(&mut self.max_length, max, Less),
+            Constraint::MinItems(min) => tighten(&mut self.min_items, min, Greater),
+            Constraint::MaxItems(max) => tighten(&mut self.max_items, max, Less),
+            Constraint::Unique => self.unique = true,
+            Constraint::Format(format) => {
+                let old = self.format.replace(format);
+                let clash = old.filter(|old| *old != format && *old != Format::Text);
+                let why =
+                    |old: Format| format!("its type has the format `{}` already", old.as_str());
+                self.rejected.extend(clash.map(why));
+            }
+            Constraint::Pattern(source) if self.patterns.iter().any(|it| it.as_str() == source) => {
+            }
+            Constraint::Pattern(source) => match Pattern::new(source) {
+                Ok(pattern) => self.patterns.push(pattern),
+                Err(why) => self.rejected.push(format!("its pattern cannot be used: {why}")),
+            },
+        }
+    }
+
+    /// Adds all of `other`, without compiling its patterns again.
+    pub(crate) fn add_all(&mut self, other: &Self) {
+        let is_new = |new: &&Pattern| self.patterns.iter().all(|it| it.as_str() != new.as_str());
+        let patterns: Vec<_> = other.patterns.iter().filter(is_new).cloned().collect();
+        self.patterns.extend(patterns);
+        self.rejected.extend_from_slice(&other.rejected);
+        other.iter().for_each(|constraint| self.add(constraint));
+    }
+
+    /// Describes each pair of bounds that no value can meet.
+    pub(crate) fn crossed_bounds(&self) -> impl Iterator<Item = String> + use<> {
+        fn crossed<T: PartialOrd + Display>(
+            of: &str,
+            min: Option<T>,
+            max: Option<T>,
+        ) -> Option<String> {
+            let (min, max) = min.zip(max).filter(|(min, max)| min > max)?;
+            Some(format!("`min{of}` ({min}) is above `max{of}` ({max})"))
+        }
+        let is_infinite = self.min.iter().chain(&self.max).any(|it| !it.as_f64().is_finite());
+        let all = [
+            crossed("", self.min, self.max),
+            crossed("_length", self.min_length, self.max_length),
+            crossed("_items", self.min_items, self.max_items),
+            is_infinite.then(|| "`min` and `max` must be finite".to_owned()),
+        ];
+        all.into_iter().flatten()
+    }
+
+    #[inline(always)]
+    pub(crate) fn check_number(&self, number: Number) -> Result<(), Unmet> {
+        require(is_within(number, &self.min, &None), Unmet::Range { is_too_small: true })?;
+        require(is_within(number, &None, &self.max), Unmet::Range { is_too_small: false })
+    }
+
+    #[inline(always)]
+    pub(crate) fn check_text(&self, text: &str) -> Result<(), Unmet> {
+        // A character takes one to four bytes, so the length in bytes usually decides.
+        let surely_fits = self.min_length.is_none_or(|min| text.len().div_ceil(4) >= min)
+            && self.max_length.is_none_or(|max| text.len() <= max);
+        let fits = || is_within(text.chars().count(), &self.min_length, &self.max_length);
+        require(surely_fits || fits(), Unmet::Length)?;
+        let is_free = self.choices.is_none() && self.format.is_none() && self.patterns.is_empty();
+        if is_free { Ok(()) } else { self.check_content(text) }
+    }
+
+    #[inline(never)]
+    fn check_content(&self, text: &str) -> Result<(), Unmet> {
+        if let Some(choices) = &self.choices {
+            require(choices.iter().any(|choice| choice.value == text), Unmet::Choice)?;
+        }
+        require(self.format.is_none_or(|format| format.allows(text)), Unmet::Format)?;
+        let unmatched = self.patterns.iter().position(|pattern| !pattern.allows(text));
+        unmatched.map_or(Ok(()), |position| Err(Unmet::Pattern(position as u8)))
+    }
+
+    pub(crate) fn check_items(&self, count: usize) -> Result<(), Unmet> {
+        require(is_within(count, &self.min_items, &self.max_items), Unmet::Items)
+    }
+
+    /// Says what a value must be to meet a constraint, as in "at least 3 characters".
+    pub(crate) fn expectation(&self, unmet: Unmet) -> String {
+        match unmet {
+            // A machine limit is mentioned only if the value passed it.
+            Unmet::Range { is_too_small } => between(
+                self.min.filter(|min| is_too_small || !min.is_machine_limit()),
+                self.max.filter(|max| !is_too_small || !max.is_machine_limit()),
+            ),
+            Unmet::Length => counted(self.min_length, self.max_length, "character"),
+            Unmet::Items => counted(self.min_items, self.max_items, "item"),
+            Unmet::Choice => one_of(self.choices.iter().flatten().map(|it| it.value.as_str())),
+            Unmet::Format => self.format.map_or("", Format::expectation).to_owned(),
+            Unmet::Pattern(position) => {
+                format!("a match for the pattern {}", self.patterns[usize::from(position)].as_str())
+            }
+        }
+    }
+
+    /// Describes the bounds and patterns, for an error that lists the forms of a mixed input.
+    pub(crate) fn summary(&self) -> impl Iterator<Item = String> {
+        let [min, max] = [self.min, self.max].map(|it| it.filter(|it| !it.is_machine_limit()));
+        let bounds = [
+            min.or(max).map(|_| between(min, max)),
+            self.min_length.or(self.max_length).map(|_| self.expectation(Unmet::Length)),
+            self.min_items.or(self.max_items).map(|_| self.expectation(Unmet::Items)),
+        ];
+        let patterns = self.patterns.iter().map(|pattern| format!("matching {}", pattern.as_str()));
+        bounds.into_iter().flatten().chain(patterns)
+    }
+}
+
+/// Moves `bound` to `new` if that is in the direction `towards`, so that a bound only tightens.
+fn tighten<T: PartialOrd>(bound: &mut Option<T>, new: T, towards: Ordering) {
     if bound.as_ref().is_none_or(|old| new.partial_cmp(old) == Some(towards)) {
         *bound = Some(new);
     }
 }
 
-/// A bound on a number, exact for every 64-bit integer.
-#[derive(Clone, Copy, Debug)]
-pub enum Number {
-    /// A whole number.
-    Integer(i128),
-    /// Any other number.
-    Float(f64),
+fn require(holds: bool, unmet: Unmet) -> Result<(), Unmet> {
+    if holds { Ok(()) } else { Err(unmet) }
 }
 
-impl Number {
-    /// The nearest float.
-    #[inline]
-    pub fn as_f64(self) -> f64 {
-        match self {
-            // One instruction from 64 bits, and a library call from 128.
-            Self::Integer(integer) => {
-                i64::try_from(integer).map_or_else(|_| wide(integer), |n| n as f64)
-            }
-            Self::Float(float) => float,
-        }
-    }
+#[inline(always)]
+fn is_within<T: PartialOrd>(value: T, min: &Option<T>, max: &Option<T>) -> bool {
+    min.as_ref().is_none_or(|min| value >= *min) && max.as_ref().is_none_or(|max| value <= *max)
+}
 
-    /// Whether only the width of a Rust type sets this bound. No caller needs to be told of
-    /// those, and JavaScript could not read them exactly.
-    pub fn is_machine_limit(self) -> bool {
-        match self {
-            Self::Integer(n) => {
-                n == i64::MIN.into() || n == i64::MAX.into() || n == u64::MAX.into()
-            }
-            Self::Float(n) => n.abs() == f64::from(f32::MAX),
-        }
+fn between<T: Display + PartialEq>(min: Option<T>, max: Option<T>) -> String {
+    match (min, max) {
+        (Some(min), Some(max)) if min == max => format!("exactly {min}"),
+        (Some(min), Some(max)) => format!("{min} to {max}"),
+        (Some(min), None) => format!("at least {min}"),
+        (None, max) => max.map(|max| format!("at most {max}")).unwrap_or_default(),
     }
 }
 
-#[cold]
-#[inline(never)]
-fn wide(integer: i128) -> f64 {
-    integer as f64
+fn counted(min: Option<usize>, max: Option<usize>, unit: &str) -> String {
+    let is_one = max.or(min) == Some(1) && min != Some(0);
+    format!("{} {unit}{}", between(min, max), if is_one { "" } else { "s" })
 }
 
-impl PartialEq for Number {
-    fn eq(&self, other: &Self) -> bool {
-        self.partial_cmp(other) == Some(Ordering::Equal)
+/// Lists the allowed names for an error message, up to 50 of them.
+pub(crate) fn one_of<'a>(names: impl Iterator<Item = &'a str>) -> String {
+    const LISTED: usize = 50;
+    let names: Vec<_> = names.map(text::quote).collect();
+    match names.len() {
+        0 => "one of its choices, of which there are none".to_owned(),
+        1 => names.concat(),
+        2..=LISTED => format!("one of {}", names.join(", ")),
+        all => format!("one of {} or {} more", names[..LISTED].join(", "), all - LISTED),
     }
 }
 
-impl PartialOrd for Number {
-    #[inline]
-    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
-        match (self, other) {
-            (Self::Integer(left), Self::Integer(right)) => Some(left.cmp(right)),
-            _ => self.as_f64().partial_cmp(&other.as_f64()),
-        }
-    }
-}
-
-impl fmt::Display for Number {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Integer(integer) => integer.fmt(f),
-            Self::Float(float) => write!(f, "{float:?}"),
-        }
-    }
-}
-
-macro_rules! number_from {
-    ($variant:ident: $($ty:ty)*) => {$(
-        impl From<$ty> for Number {
-            fn from(number: $ty) -> Self {
-                Self::$variant(number.into())
-            }
-        }
-    )*};
-}
-
-number_from!(Integer: i8 i16 i32 i64 u8 u16 u32 u64);
-number_from!(Float: f64);
-
-/// One of the texts that a value may be.
+/// One of the strings that a value may be.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Choice {
-    /// The text on the wire.
+    /// The string that callers send.
     pub value: String,
-    /// Its name for people.
+    /// The name that people see.
     pub label: String,
-    /// What it means. May be empty.
+    /// What the choice means. It may be empty.
     pub description: String,
 }
 
 impl Choice {
-    /// A choice with a label of its own. `Choice::from(value)` derives one.
+    /// Creates a choice with its own label. `Choice::from(value)` derives the label instead.
     pub fn new(value: impl Into<String>, label: impl Into<String>) -> Self {
         Self { value: value.into(), label: label.into(), description: String::new() }
     }

@@ -1,42 +1,58 @@
-//! The one representation behind both definition families.
+//! The definition of one value, which is the same data for inputs and outputs.
+//!
+//! A field is a finite tree. It refers to named types, loaders, parsers, computed defaults and
+//! refiners by [`Key`]. Those are kept in tables beside it.
 
-use std::any::Any;
+use std::any::TypeId;
 use std::borrow::Cow;
-use std::collections::HashSet;
 use std::fmt;
-use std::panic::Location;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::{Constraints, Format, Operation};
+use super::constraints::Constraints;
+use super::{Format, Operation, text};
 
-/// Behaviour that a later layer attaches to a definition, opaque to this one.
-pub(crate) type Hook = &'static (dyn Any + Send + Sync);
+/// Identifies an entry of a table. Keys are unique in the process, so tables can be merged.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Key {
+    Type(TypeId),
+    Generated(u64),
+}
 
-/// A value's definition: a named input or output, or the nameless items of a list.
+impl Key {
+    /// The key of a Rust type. Unlike `TypeId::of`, this accepts a type that borrows.
+    pub fn of<T: ?Sized>() -> Self {
+        Self::Type(typeid::of::<T>())
+    }
+
+    pub fn generate() -> Self {
+        Self::Generated(next_id())
+    }
+}
+
+fn next_id() -> u64 {
+    static NEXT: AtomicU64 = AtomicU64::new(0);
+    NEXT.fetch_add(1, Relaxed)
+}
+
+/// The definition of a named input or output, or of the nameless items of a list.
 #[derive(Clone, Debug)]
 pub struct Field {
+    /// Identifies this field and its unedited copies.
+    pub(crate) id: u64,
     pub(crate) name: String,
     pub(crate) label: String,
     pub(crate) description: String,
     pub(crate) kind: Kind,
-    pub(crate) required: bool,
-    /// Whether null is a value of its own here, not a way to leave the field out.
-    pub(crate) nullable: bool,
-    pub(crate) default: Option<serde_json::Value>,
-    /// What gave the default, which may give another each time.
-    pub(crate) compute_default: Option<fn() -> serde_json::Value>,
-    pub(crate) examples: Vec<serde_json::Value>,
     pub(crate) constraints: Constraints,
-    pub(crate) sensitive: bool,
-    pub(crate) locked: bool,
-    pub(crate) raw_ids: bool,
-    pub(crate) skip_access_check: bool,
-    pub(crate) access: Option<Operation>,
-    /// A hand-written type's own reading, tried during validation.
-    pub(crate) verify: Option<Hook>,
-    pub(crate) refiner: Option<Arc<Refiner>>,
-    /// Mistakes made in defining the field, kept so that all can be reported at once.
-    pub(crate) faults: Vec<String>,
+    pub(crate) required: bool,
+    /// Whether null is a value here. Otherwise, null is a way to leave an optional field out.
+    pub(crate) nullable: bool,
+    /// The default. If that is computed, this is one sample of it, which `build` validates.
+    pub(crate) default: Option<serde_json::Value>,
+    pub(crate) examples: Vec<serde_json::Value>,
+    pub(crate) policy: Policy,
+    pub(crate) hooks: Hooks,
 }
 
 #[derive(Clone, Debug)]
@@ -49,187 +65,128 @@ pub(crate) enum Kind {
     Entity(EntityType),
     List(Arc<Field>),
     Dictionary(Arc<Field>),
-    Record(Arc<Record>),
-    /// Each field of the record is a variant: a record that starts with the tag.
-    Tagged(Arc<Record>),
-    /// Each field of the record is a form that the value may take.
-    Mixed(Arc<Record>),
+    /// The members are the fields.
+    Record(Members),
+    /// The members are the variants. Each is a record whose first field is the tag.
+    Tagged(Members),
+    /// The members are the forms that the value may take.
+    Mixed(Members),
+}
+
+/// The fields, variants or forms of a value. [`Types`](super::types::Types) resolves them.
+#[derive(Clone, Debug)]
+pub(crate) enum Members {
+    Inline(Arc<[Arc<Field>]>),
+    /// The members of a named type, which is the only way for a type to contain itself.
+    Named(Key),
+}
+
+/// Who may see, send or receive a value.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Policy {
+    pub sensitive: bool,
+    pub locked: bool,
+    pub raw_ids: bool,
+    pub access: Option<Operation>,
+    pub skip_access_check: bool,
+}
+
+/// The keys of the functions that belong to a value.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Hooks {
+    /// A hand-written `Input::read`, which validation tries.
+    pub parser: Option<Key>,
+    pub computed_default: Option<Key>,
+    pub refiner: Option<Box<RefinerKey>>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct RefinerKey {
+    pub key: Key,
+    /// The names of the inputs that the refiner reads.
+    pub depends_on: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct EntityType {
     pub name: &'static str,
     pub bundle: Option<&'static str>,
-    pub loader: Hook,
-}
-
-/// Narrows an input from live state, and from the inputs that it names.
-#[derive(Clone, Debug)]
-pub(crate) struct Refiner {
-    pub depends_on: Vec<String>,
-    /// The function, which only the runtime knows how to call.
-    pub run: Arc<dyn Any + Send + Sync>,
-}
-
-/// Named fields. They are built at first use, which lets a type contain itself.
-pub(crate) struct Record {
-    pub rust_type: Option<&'static str>,
-    pub location: Option<&'static Location<'static>>,
-    pub fields: OnceLock<Vec<Arc<Field>>>,
-    pub build: Box<dyn Fn() -> Vec<Arc<Field>> + Send + Sync>,
-}
-
-impl Record {
-    pub fn new(fields: Vec<Arc<Field>>) -> Arc<Self> {
-        let build = Box::new(Vec::new);
-        Arc::new(Self { rust_type: None, location: None, fields: fields.into(), build })
-    }
-
-    #[inline]
-    pub fn fields(&self) -> &[Arc<Field>] {
-        self.fields.get_or_init(&self.build)
-    }
-
-    /// The fields that a caller may know of.
-    pub fn open_fields(&self) -> impl Iterator<Item = &Arc<Field>> + Clone {
-        self.fields().iter().filter(|field| !field.locked)
-    }
-
-    pub fn open_field(&self, name: &str) -> Option<&Arc<Field>> {
-        self.open_fields().find(|field| field.name == name)
-    }
-
-    pub fn contains_itself(&self) -> bool {
-        let is_this = |field: &Field| field.as_record().is_some_and(|it| std::ptr::eq(it, self));
-        self.open_fields().any(|field| field.contains(is_this))
-    }
-
-    /// The name of the field that tells these variants apart.
-    pub fn tag(&self) -> &str {
-        let first_variant = self.fields().first().and_then(|variant| variant.fields().first());
-        first_variant.map_or("type", |tag| &tag.name)
-    }
-}
-
-impl fmt::Debug for Record {
-    // The fields may lead back here.
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_set().entries(self.open_fields().map(|field| &field.name)).finish()
-    }
+    pub loader: Key,
 }
 
 impl Field {
     pub(crate) fn new(kind: Kind) -> Self {
         Self {
+            id: next_id(),
             name: String::new(),
             label: String::new(),
             description: String::new(),
             kind,
+            constraints: Constraints::default(),
             required: true,
             nullable: false,
             default: None,
-            compute_default: None,
             examples: Vec::new(),
-            constraints: Constraints::default(),
-            sensitive: false,
-            locked: false,
-            raw_ids: false,
-            skip_access_check: false,
-            access: None,
-            verify: None,
-            refiner: None,
-            faults: Vec::new(),
+            policy: Policy::default(),
+            hooks: Hooks::default(),
         }
     }
 
-    pub(crate) fn record(fields: Vec<Arc<Field>>) -> Self {
-        Self::new(Kind::Record(Record::new(fields)))
+    pub(crate) fn record(fields: impl IntoIterator<Item = Arc<Self>>) -> Self {
+        Self::new(Kind::Record(Members::Inline(fields.into_iter().collect())))
     }
 
-    pub(crate) fn named(mut self, name: &str, description: String) -> Self {
-        self.label = super::text::label(name);
-        self.name = name.to_owned();
-        self.description = description;
-        self
+    pub(crate) fn named(self, name: &str, description: String) -> Self {
+        Self { label: text::label(name), name: name.to_owned(), description, ..self }
     }
 
-    /// Takes over all of `old` that does not depend on its type.
-    pub(crate) fn in_place_of(self, old: &Self) -> Self {
-        let Self { required, nullable, sensitive, .. } = *old;
+    /// Gives mutable access to a shared field, which becomes a different field from its copies.
+    pub(crate) fn edit(this: &mut Arc<Self>) -> &mut Self {
+        let field = Arc::make_mut(this);
+        field.id = next_id();
+        field
+    }
+
+    /// Copies everything from `old` that does not depend on the type.
+    pub(crate) fn in_place_of(mut self, old: &Self) -> Self {
+        self.policy.sensitive = old.policy.sensitive;
+        self.hooks.refiner.clone_from(&old.hooks.refiner);
         let named = self.named(&old.name, old.description.clone());
-        Self {
-            label: old.label.clone(),
-            refiner: old.refiner.clone(),
-            required,
-            nullable,
-            sensitive,
-            ..named
-        }
+        Self { label: old.label.clone(), required: old.required, nullable: old.nullable, ..named }
     }
 
-    /// Makes this the definition of an `Option` of the same.
-    pub(crate) fn optional(mut self) -> Self {
-        self.nullable = !self.required;
-        self.required = false;
-        self
+    /// Turns the definition of `T` into the definition of `Option<T>`.
+    pub(crate) fn optional(self) -> Self {
+        Self { nullable: !self.required, required: false, ..self }
     }
 
-    /// Makes this the definition of a list's items or a dictionary's values, which cannot be
-    /// left out, so that an optional one is null instead.
-    pub(crate) fn into_item(mut self) -> Arc<Self> {
-        self.nullable |= !self.required;
-        self.required = true;
-        Arc::new(self)
+    /// Turns this into the definition of a list's items or a dictionary's values. An item cannot
+    /// be left out, so an optional one becomes nullable.
+    pub(crate) fn into_item(self) -> Arc<Self> {
+        Arc::new(Self { nullable: self.nullable || !self.required, required: true, ..self })
     }
 
-    /// The record of its fields, variants or forms.
-    pub(crate) fn as_record(&self) -> Option<&Record> {
-        match &self.kind {
-            Kind::Record(record) | Kind::Tagged(record) | Kind::Mixed(record) => Some(record),
-            _ => None,
-        }
+    pub(crate) fn set_default(&mut self, value: serde_json::Value) {
+        // On an `Option`, `default = None` adds nothing.
+        self.default = Some(value).filter(|value| self.required || !value.is_null());
+        (self.required, self.hooks.computed_default) = (false, None);
     }
 
-    /// A record's fields; none for any other kind.
-    pub(crate) fn fields(&self) -> &[Arc<Field>] {
-        match &self.kind {
-            Kind::Record(record) => record.fields(),
-            _ => &[],
-        }
-    }
-
-    /// Changes this field and the items of the lists and dictionaries directly within it.
-    pub(crate) fn with_items(&mut self, change: &dyn Fn(&mut Self)) {
-        change(self);
+    /// Changes the policy of this field and of its items, through nested lists and dictionaries.
+    pub(crate) fn change_policy(&mut self, change: impl Fn(&mut Policy)) {
+        change(&mut self.policy);
         if let Kind::List(item) | Kind::Dictionary(item) = &mut self.kind {
-            Arc::make_mut(item).with_items(change);
+            Self::edit(item).change_policy(change);
         }
     }
 
-    /// Visits this field and each one within it, once, with the record that declares it.
-    pub(crate) fn walk<'a>(&'a self, visit: &mut dyn FnMut(&'a Field, Option<&'a Record>)) {
-        let mut seen = HashSet::new();
-        let mut pending = vec![(self, None)];
-        while let Some((field, owner)) = pending.pop() {
-            visit(field, owner);
-            match &field.kind {
-                Kind::List(item) | Kind::Dictionary(item) => pending.push((item, owner)),
-                Kind::Record(record) | Kind::Tagged(record) | Kind::Mixed(record)
-                    if seen.insert(Arc::as_ptr(record)) =>
-                {
-                    let fields = record.fields().iter().rev();
-                    pending.extend(fields.map(|field| (&**field, Some(&**record))));
-                }
-                _ => {}
-            }
-        }
+    /// The names of the inputs that this field's refiner reads.
+    pub(crate) fn dependencies(&self) -> &[String] {
+        self.hooks.refiner.as_ref().map_or(&[], |refiner| &refiner.depends_on)
     }
 
-    /// Whether this field or any within it passes `test`.
-    pub(crate) fn contains(&self, test: impl Fn(&Field) -> bool) -> bool {
-        let mut found = false;
-        self.walk(&mut |field, _| found |= test(field));
-        found
+    pub(crate) fn is_refined(&self) -> bool {
+        self.hooks.refiner.is_some()
     }
 
     pub(crate) fn data_type(&self) -> Cow<'static, str> {
@@ -252,26 +209,37 @@ impl Field {
         })
     }
 
-    /// Whether the type is `name`, where `entity` and `entity:TYPE` cover their bundles too.
+    /// Whether the data type is `name`. The names `entity` and `entity:TYPE` also match bundles.
     pub(crate) fn has_data_type(&self, name: &str) -> bool {
-        match &self.kind {
-            Kind::Entity(entity) => {
-                let mut own = ["entity", entity.name].into_iter().chain(entity.bundle);
-                name.split(':').all(|part| own.next() == Some(part))
-            }
-            _ => self.data_type() == name,
+        let Kind::Entity(entity) = &self.kind else { return self.data_type() == name };
+        let mut own = ["entity", entity.name].into_iter().chain(entity.bundle);
+        name.split(':').all(|part| own.next() == Some(part))
+    }
+}
+
+impl Kind {
+    #[inline]
+    pub fn members(&self) -> Option<&Members> {
+        match self {
+            Self::Record(members) | Self::Tagged(members) | Self::Mixed(members) => Some(members),
+            _ => None,
         }
+    }
+
+    #[inline]
+    pub fn is_scalar(&self) -> bool {
+        matches!(self, Self::Boolean | Self::Integer | Self::Float | Self::String)
     }
 }
 
 impl EntityType {
-    /// Whether an entity of this type and bundle could be one of ours. One without a bundle may
-    /// turn out to be of any.
+    /// Whether an entity of the given type and bundle could be of this type. An entity without a
+    /// bundle may turn out to have any.
     pub fn admits(&self, name: &str, bundle: Option<&str>) -> bool {
         self.name == name && (self.bundle.is_none() || bundle.is_none() || self.bundle == bundle)
     }
 
-    /// What people call it: the bundle, or else the type.
+    /// The word that messages use for it: the bundle, or else the type.
     pub fn noun(&self) -> &'static str {
         self.bundle.unwrap_or(self.name)
     }

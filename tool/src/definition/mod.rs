@@ -1,21 +1,26 @@
-//! What a tool takes and gives, as plain data.
+//! Definitions say what a tool takes and returns.
 //!
-//! A [`ToolDefinition`] holds [`InputDefinition`]s and [`OutputDefinition`]s. The two families
-//! read alike, and neither passes for the other.
+//! A [`ToolDefinition`] holds [`InputDefinition`]s and [`OutputDefinition`]s. The two families have
+//! nearly the same methods, but they are distinct types, so one cannot be used for the other.
 
-mod constraints;
-mod family;
+// This folder is the lowest layer: plain data that depends on nothing else in the crate.
+pub(crate) mod constraints;
 pub(crate) mod field;
 mod format;
-mod narrow;
+pub(crate) mod narrow;
+mod number;
+mod operation;
 mod pattern;
-pub(crate) mod spec;
 pub(crate) mod text;
-mod tool;
+pub(crate) mod tool;
+pub(crate) mod types;
 
-pub use self::constraints::{Choice, Constraints, Number};
-pub use self::family::{InputDefinition, OutputDefinition, Shape};
+pub use self::constraints::{Choice, Constraints};
 pub use self::format::Format;
+pub use self::number::Number;
+pub use self::operation::Operation;
 pub use self::pattern::Pattern;
-pub(crate) use self::tool::ToolData;
-pub use self::tool::{Operation, ToolDefinition};
+// The public handles pair that data with loaders and refiners, so they belong to `value`. They are
+// exported here because users look for them here.
+pub use crate::value::describe::family::{InputDefinition, OutputDefinition, Shape};
+pub use crate::value::describe::tool::ToolDefinition;

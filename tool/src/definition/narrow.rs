@@ -1,90 +1,107 @@
-//! What a refiner gives, held to what its input allowed before.
+//! Combines an input's declared definition with the one that its refiner returned.
+//!
+//! The result allows only what both allow, so a refiner can never widen an input.
 
 use std::sync::Arc;
 
-use super::field::{Field, Kind, Record};
-use super::spec::Opt;
+use super::field::{Field, Kind, Members};
+use super::types::Types;
 
-impl Field {
-    /// The values that both this and `to` allow, in the words of `to`.
-    pub(crate) fn narrowed(&self, to: &Self) -> Result<Self, String> {
-        self.narrowed_at(to, 0)
+/// Two different recursive types would be combined forever, so the depth is limited.
+const MAX_DEPTH: usize = 64;
+
+/// Returns a definition of the values that both allow, with the wording of `refined`.
+pub(crate) fn narrow(
+    types: &Types,
+    declared: &Field,
+    refined: &Field,
+    depth: usize,
+) -> Result<Arc<Field>, String> {
+    let mut field = Field {
+        kind: narrow_kind(types, declared, refined, depth)?,
+        label: refined.label.clone(),
+        description: refined.description.clone(),
+        examples: refined.examples.clone(),
+        // `required` stays as declared. A definition that a refiner builds from nothing is
+        // required only because that is the default.
+        ..declared.clone()
+    };
+    if matches!(declared.kind, Kind::Any) {
+        field.nullable = refined.nullable;
+        field.policy.raw_ids |= refined.policy.raw_ids;
+        field.policy.access = refined.policy.access;
     }
+    if declared.policy.sensitive || refined.policy.sensitive {
+        field.change_policy(|policy| policy.sensitive = true);
+    }
+    field.hooks.parser = declared.hooks.parser.or(refined.hooks.parser);
+    field.constraints.add_all(&refined.constraints);
+    Ok(Arc::new(field))
+}
 
-    fn narrowed_at(&self, to: &Self, depth: usize) -> Result<Self, String> {
-        let inner = |own: &Self, to: &Self| own.narrowed_at(to, depth + 1).map(Arc::new);
-        let is_same = self.as_record().zip(to.as_record()).is_some_and(|(a, b)| std::ptr::eq(a, b));
-        let kind = match (&self.kind, &to.kind) {
-            _ if is_same => self.kind.clone(),
-            _ if depth > 64 => return Err("it nests without end".to_owned()),
-            (Kind::Any, _) | (Kind::Float, Kind::Integer) => to.kind.clone(),
-            (Kind::List(own), Kind::List(to)) => Kind::List(inner(own, to)?),
-            (Kind::Dictionary(own), Kind::Dictionary(to)) => Kind::Dictionary(inner(own, to)?),
-            (Kind::Dictionary(own), Kind::Record(to)) => {
-                let entry = |to: &Arc<Self>| {
-                    let (name, default, locked) = (to.name.clone(), to.default.clone(), to.locked);
-                    let own = Self { compute_default: to.compute_default, ..Self::clone(own) };
-                    inner(&Self { name, default, locked, required: to.required, ..own }, to)
-                };
-                Kind::Record(Record::new(to.fields().iter().map(entry).collect::<Result<_, _>>()?))
+fn narrow_kind(
+    types: &Types,
+    declared: &Field,
+    refined: &Field,
+    depth: usize,
+) -> Result<Kind, String> {
+    let inner = |declared: &Field, refined: &Field| narrow(types, declared, refined, depth + 1);
+    let ids = |field| types.members(field).iter().map(|member| member.id);
+    let key = |field| types.named(field).map(|(key, _)| key);
+    let has_same_members = declared.kind.members().and(refined.kind.members()).is_some()
+        && (ids(declared).eq(ids(refined))
+            || (key(declared).is_some() && key(declared) == key(refined)));
+    Ok(match (&declared.kind, &refined.kind) {
+        _ if depth > MAX_DEPTH => return Err("it nests without end".to_owned()),
+        (Kind::Any, _) | (Kind::Float, Kind::Integer) => refined.kind.clone(),
+        (Kind::List(old), Kind::List(new)) => Kind::List(inner(old, new)?),
+        (Kind::Dictionary(old), Kind::Dictionary(new)) => Kind::Dictionary(inner(old, new)?),
+        (Kind::Dictionary(values), Kind::Record(_)) => {
+            let entry = |new: &Arc<Field>| {
+                let mut old = Field::clone(values);
+                (old.name, old.default) = (new.name.clone(), new.default.clone());
+                (old.required, old.policy.locked) = (new.required, new.policy.locked);
+                old.hooks.computed_default = new.hooks.computed_default;
+                inner(&old, new)
+            };
+            let fields = types.members(refined).iter().map(entry);
+            Kind::Record(Members::Inline(fields.collect::<Result<_, _>>()?))
+        }
+        _ if has_same_members => declared.kind.clone(),
+        (Kind::Record(_), Kind::Record(_)) => {
+            let is_added = |new: &&Arc<Field>| types.find_visible(declared, &new.name).is_none();
+            if let Some(added) = types.members(refined).iter().find(is_added) {
+                return Err(format!("it adds the field `{}`", added.name));
             }
-            (Kind::Record(own), Kind::Record(to)) => {
-                if let Some(new) = to.fields().iter().find(|it| own.open_field(&it.name).is_none())
-                {
-                    return Err(format!("it adds the field `{}`", new.name));
+            let field = |old: &Arc<Field>| match types.find_visible(refined, &old.name) {
+                Some(new) => inner(old, new),
+                None if old.required => Err(format!("it drops the field `{}`", old.name)),
+                None => {
+                    // Callers may no longer send the field, but the tool still gets its default.
+                    let mut locked = Arc::clone(old);
+                    Field::edit(&mut locked).policy.locked = true;
+                    Ok(locked)
                 }
-                let field = |own: &Arc<Self>| match to.open_field(&own.name) {
-                    Some(to) => inner(own, to),
-                    None if own.required => Err(format!("it drops the field `{}`", own.name)),
-                    // No caller may send it, and the tool still gets its default.
-                    None => Ok(Arc::new(Self { locked: true, ..Self::clone(own) })),
-                };
-                Kind::Record(Record::new(own.fields().iter().map(field).collect::<Result<_, _>>()?))
-            }
-            (Kind::Entity(own), Kind::Entity(to)) if own.to_string() == to.to_string() => {
-                self.kind.clone()
-            }
-            (Kind::Boolean, Kind::Boolean)
-            | (Kind::Integer, Kind::Integer)
-            | (Kind::Float, Kind::Float)
-            | (Kind::String, Kind::String) => self.kind.clone(),
-            _ => return Err(format!("it turns `{}` into `{}`", self.data_type(), to.data_type())),
-        };
-
-        let is_any = matches!(self.kind, Kind::Any);
-        let rules = &to.constraints;
-        let bounds = [
-            rules.min.map(Opt::Min),
-            rules.max.map(Opt::Max),
-            rules.min_length.map(Opt::MinLength),
-            rules.max_length.map(Opt::MaxLength),
-            rules.min_items.map(Opt::MinItems),
-            rules.max_items.map(Opt::MaxItems),
-            rules.format.map(Opt::Format),
-            (self.sensitive || to.sensitive).then_some(Opt::Sensitive),
-        ];
-        let mut field = Self {
-            kind,
-            label: to.label.clone(),
-            description: to.description.clone(),
-            examples: to.examples.clone(),
-            faults: to.faults.clone(),
-            // A definition that a refiner builds afresh is required unless it says otherwise.
-            required: self.required,
-            nullable: if is_any { to.nullable } else { self.nullable },
-            raw_ids: self.raw_ids || (is_any && to.raw_ids),
-            access: if is_any { to.access } else { self.access },
-            verify: self.verify.or(to.verify),
-            ..self.clone()
-        };
-        bounds.iter().flatten().for_each(|option| field.apply(option));
-        rules.choices.iter().for_each(|choices| field.keep_choices(choices.clone()));
-        let own = &mut field.constraints;
-        own.unique |= rules.unique;
-        let is_new = |new: &&super::Pattern| {
-            self.constraints.patterns.iter().all(|it| it.as_str() != new.as_str())
-        };
-        own.patterns.extend(rules.patterns.iter().filter(is_new).cloned());
-        Ok(field)
-    }
+            };
+            let fields = types.members(declared).iter().map(field);
+            Kind::Record(Members::Inline(fields.collect::<Result<_, _>>()?))
+        }
+        (Kind::Entity(old), Kind::Entity(new))
+            if (old.name, old.bundle) == (new.name, new.bundle) =>
+        {
+            declared.kind.clone()
+        }
+        (old, new)
+            if old.is_scalar() && std::mem::discriminant(old) == std::mem::discriminant(new) =>
+        {
+            old.clone()
+        }
+        _ => {
+            return Err(format!(
+                "it turns `{}` into `{}`",
+                declared.data_type(),
+                refined.data_type()
+            ));
+        }
+    })
 }

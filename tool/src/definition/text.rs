@@ -1,11 +1,11 @@
-//! Descriptions, labels and names.
+//! Text helpers: descriptions from doc comments, labels from names, and quoting for messages.
 
-/// The doc comment up to its first heading.
+/// Returns the doc comment up to its first heading.
 pub(crate) fn description(doc: &str) -> String {
     section(doc, None)
 }
 
-/// The text under the doc comment's `# Returns` heading.
+/// Returns the text under the doc comment's `# Returns` heading.
 pub(crate) fn returns(doc: &str) -> String {
     section(doc, Some("Returns"))
 }
@@ -33,7 +33,7 @@ fn section(doc: &str, title: Option<&str>) -> String {
     kept.join("\n").trim().to_owned()
 }
 
-/// `desk:send_notice` becomes `Send notice`.
+/// Derives a label from a name: `desk:send_notice` becomes `Send notice`.
 pub(crate) fn label(name: &str) -> String {
     let words = name.rsplit(':').next().unwrap_or(name).replace('_', " ");
     let mut chars = words.trim().chars();
@@ -47,8 +47,8 @@ pub(crate) fn is_wire_name(name: &str) -> bool {
         && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
 }
 
-/// Up to three of `known` that `name` may be a misspelling of, the nearest first.
-pub(crate) fn nearest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Vec<&'a str> {
+/// Returns up to three of `known` that resemble `name`, the most similar first.
+fn nearest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Vec<&'a str> {
     let name = shorten(name).to_lowercase();
     let likeness = |candidate: &str| {
         let candidate = candidate.to_lowercase();
@@ -63,7 +63,7 @@ pub(crate) fn nearest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) 
     scored.into_iter().take(3).map(|(_, known)| known).collect()
 }
 
-/// `; did you mean "city"?`, or nothing.
+/// Returns advice such as `; did you mean "city"?`, or an empty string if no name is similar.
 pub(crate) fn suggestion<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     match nearest(name, known).as_slice() {
         [] => String::new(),
@@ -71,7 +71,17 @@ pub(crate) fn suggestion<'a>(name: &str, known: impl IntoIterator<Item = &'a str
     }
 }
 
-/// Keeps a caller's text from swelling the message that quotes it.
+/// Returns the message for a name that is not among `known`, or `None` if it is.
+pub(crate) fn unknown<'a>(
+    what: &str,
+    name: &str,
+    known: impl Iterator<Item = &'a str> + Clone,
+) -> Option<String> {
+    let is_unknown = known.clone().all(|known| known != name);
+    is_unknown.then(|| format!("there is no {what} {name:?}{}", suggestion(name, known)))
+}
+
+/// Cuts `text` to 80 characters, so that a message that quotes a caller's text stays short.
 pub fn shorten(text: &str) -> String {
     match text.char_indices().nth(80) {
         Some((end, _)) => format!("{}…", &text[..end]),
@@ -79,23 +89,23 @@ pub fn shorten(text: &str) -> String {
     }
 }
 
-/// As a JSON string. `Debug` would spell out the vowel signs and accents of many scripts.
+/// Quotes `text` as a JSON string. `Debug` would escape the vowel signs and accents of many scripts.
 pub(crate) fn quote(text: &str) -> String {
     serde_json::Value::from(text).to_string()
 }
 
-/// A caller's text, as a message quotes it.
+/// [Shortens](shorten) a caller's text and puts it in quotes, for use in a message.
 pub fn excerpt(text: &str) -> String {
     quote(&shorten(text))
 }
 
-/// Spells out the characters that a terminal would obey, but for line feeds and tabs.
+/// Escapes the characters that could control a terminal, except for line feeds and tabs.
 pub fn printable(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());
     for char in text.replace("\r\n", "\n").chars() {
         let reorders = matches!(char, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
         if reorders || (char.is_control() && !matches!(char, '\n' | '\t')) {
-            // JSON's own escape, so that printed JSON still means the same.
+            // This is JSON's escape sequence, so printed JSON keeps its meaning.
             shown.push_str(&format!("\\u{:04x}", u32::from(char)));
         } else {
             shown.push(char);

@@ -1,19 +1,33 @@
-use crate::definition::field::{Field, Kind, Record};
-use crate::definition::{Choice, Constraints, ToolDefinition};
-use crate::value::Value;
+//! Exports a definition as plain data. Catalog snapshots, forms and the command line read this.
+
+use crate::definition::constraints::Constraint;
+use crate::definition::field::{Field, Key, Kind};
+use crate::definition::types::Types;
+use crate::definition::{Choice, Constraints};
+use crate::value::describe::tables::Definition;
+use crate::{ToolDefinition, Value};
 
 impl ToolDefinition {
-    /// The definition as JSON, in this crate's own terms.
+    /// Returns the definition as JSON, in this crate's own terms instead of JSON Schema's.
     ///
-    /// Each of `inputs` and `outputs` has `name`, `label`, `description`, `type` and `required`,
-    /// and where they apply `nullable`, `sensitive`, `access`, `depends_on`, `default`, `examples` and `constraints`. A
-    /// list has `items`. A map has `fields`, or `values` if its keys are free, or `tag` and
-    /// `variants`. A mixed input has `forms`. A map that contains itself is spelt out once in each input or output, with an
-    /// `anchor`; elsewhere it has `repeats`, which names that anchor.
+    /// Each entry of `inputs` and `outputs` has `name`, `label`, `description`, `type` and
+    /// `required`. Where they apply, it also has `nullable`, `sensitive`, `access`, `depends_on`,
+    /// `default`, `computed_default`, `examples` and `constraints`.
+    ///
+    /// | Type | Also has |
+    /// |---|---|
+    /// | a list | `items` |
+    /// | a map with fixed fields | `fields` |
+    /// | a map with arbitrary keys | `values` |
+    /// | one of several maps | `tag` and `variants` |
+    /// | a mixed value | `forms` |
+    ///
+    /// A recursive type is written out once in each input or output, and has an `anchor` there.
+    /// Its other uses have `repeats`, which names that anchor.
     pub fn to_value(&self) -> Value {
-        let fields = |root: &Field| {
-            let open = root.fields().iter().filter(|field| !field.locked);
-            open.map(|one| field(one, &one.name, &mut Vec::new())).collect::<Value>()
+        let fields = |root: &Definition| {
+            let visible = root.tables.visible(&root.field);
+            visible.map(|it| field(&root.tables, it, &it.name, &mut Vec::new())).collect::<Value>()
         };
         Value::map([
             ("id", self.id().into()),
@@ -33,10 +47,10 @@ fn present<const N: usize>(entries: [(&str, Option<Value>); N]) -> Vec<(String, 
     entries.into_iter().filter_map(|(key, value)| Some((key.to_owned(), value?))).collect()
 }
 
-fn field<'d>(field: &'d Field, path: &str, anchors: &mut Vec<(&'d Record, String)>) -> Value {
+fn field(types: &Types, field: &Field, path: &str, anchors: &mut Vec<(Key, String)>) -> Value {
     let flag = |is_set: bool| is_set.then_some(Value::Bool(true));
     let named = |text: &String| (!field.name.is_empty()).then(|| text.into());
-    let (constraints, examples) = (constraints(&field.constraints), field.public_examples());
+    let (constraints, examples) = (constraints(&field.constraints), types.public_examples(field));
     let mut entries = present([
         ("name", named(&field.name)),
         ("label", named(&field.label)),
@@ -44,38 +58,35 @@ fn field<'d>(field: &'d Field, path: &str, anchors: &mut Vec<(&'d Record, String
         ("type", Some(field.data_type().into_owned().into())),
         ("required", Some(field.required.into())),
         ("nullable", flag(field.nullable)),
-        ("sensitive", flag(field.sensitive)),
-        ("access", field.access.map(|operation| operation.as_str().into())),
-        ("depends_on", field.refiner.as_ref().map(|it| it.depends_on.iter().collect())),
-        ("default", field.public_default().map(Value::from)),
-        ("computed_default", flag(field.compute_default.is_some())),
+        ("sensitive", flag(field.policy.sensitive)),
+        ("access", field.policy.access.map(|operation| operation.as_str().into())),
+        ("depends_on", field.is_refined().then(|| field.dependencies().iter().collect())),
+        ("default", types.public_default(field).map(Value::from)),
+        ("computed_default", flag(field.hooks.computed_default.is_some())),
         ("examples", (!examples.is_empty()).then(|| examples.iter().collect())),
         ("constraints", (!constraints.is_empty()).then_some(Value::Map(constraints))),
     ]);
     let mut add = |key: &str, value| entries.push((key.to_owned(), value));
+    if let Some(key) = types.recursive_key(field) {
+        if let Some((_, anchor)) = anchors.iter().find(|(known, _)| *known == key) {
+            add("repeats", anchor.into());
+            return Value::Map(entries);
+        }
+        anchors.push((key, path.to_owned()));
+        add("anchor", path.into());
+    }
+    let members = |anchors: &mut Vec<_>| {
+        let member = |it: &Field| self::field(types, it, &format!("{path}.{}", it.name), anchors);
+        types.visible(field).map(|it| &**it).map(member).collect()
+    };
     match &field.kind {
-        Kind::List(item) => add("items", self::field(item, path, anchors)),
-        Kind::Dictionary(item) => add("values", self::field(item, path, anchors)),
-        Kind::Record(record) | Kind::Tagged(record) | Kind::Mixed(record) => {
-            if let Some((_, anchor)) = anchors.iter().find(|(it, _)| std::ptr::eq(*it, &**record)) {
-                add("repeats", anchor.into());
-                return Value::Map(entries);
-            }
-            if record.contains_itself() {
-                anchors.push((record, path.to_owned()));
-                add("anchor", path.into());
-            }
-            let key = match field.kind {
-                Kind::Tagged(_) => "variants",
-                Kind::Mixed(_) => "forms",
-                _ => "fields",
-            };
-            if key == "variants" {
-                add("tag", record.tag().into());
-            }
-            let inner = record.open_fields();
-            let inner = inner.map(|it| self::field(it, &format!("{path}.{}", it.name), anchors));
-            add(key, inner.collect());
+        Kind::List(item) => add("items", self::field(types, item, path, anchors)),
+        Kind::Dictionary(item) => add("values", self::field(types, item, path, anchors)),
+        Kind::Record(_) => add("fields", members(anchors)),
+        Kind::Mixed(_) => add("forms", members(anchors)),
+        Kind::Tagged(_) => {
+            add("tag", (&types.tag(field).name).into());
+            add("variants", members(anchors));
         }
         _ => {}
     }
@@ -88,17 +99,15 @@ fn constraints(rules: &Constraints) -> Vec<(String, Value)> {
         let (value, label) = (Some((&choice.value).into()), Some((&choice.label).into()));
         Value::Map(present([("value", value), ("label", label), ("description", description)]))
     };
-    let patterns = || rules.patterns.iter().map(|pattern| pattern.as_str()).collect();
-    present([
-        ("min", rules.min.filter(|min| !min.is_machine_limit()).map(Value::from)),
-        ("max", rules.max.filter(|max| !max.is_machine_limit()).map(Value::from)),
-        ("min_length", rules.min_length.map(Value::from)),
-        ("max_length", rules.max_length.map(Value::from)),
-        ("min_items", rules.min_items.map(Value::from)),
-        ("max_items", rules.max_items.map(Value::from)),
-        ("unique", rules.unique.then_some(Value::Bool(true))),
-        ("format", rules.format.map(|format| format.as_str().into())),
-        ("patterns", (!rules.patterns.is_empty()).then(patterns)),
-        ("choices", rules.choices.as_ref().map(|choices| choices.iter().map(choice).collect())),
-    ])
+    let entries = rules.iter().filter_map(|constraint| {
+        let value = match constraint {
+            Constraint::Choices(choices) => choices.iter().map(choice).collect(),
+            Constraint::Pattern(_) => rules.patterns.iter().map(|it| it.as_str()).collect(),
+            _ => constraint.to_json()?.into(),
+        };
+        Some((constraint.names().0.to_owned(), value))
+    });
+    let mut entries: Vec<_> = entries.collect();
+    entries.dedup();
+    entries
 }

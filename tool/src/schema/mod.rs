@@ -9,8 +9,7 @@ mod dialect;
 mod walk;
 
 pub use self::dialect::{Dialect, Options};
-use crate::definition::ToolDefinition;
-use crate::value::Value;
+use crate::{ToolDefinition, Value};
 
 impl ToolDefinition {
     /// Returns the JSON Schema (2020-12) of the object that holds the inputs.

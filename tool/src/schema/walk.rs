@@ -3,23 +3,24 @@
 //! One walk serves inputs, outputs and every dialect. [`Options`] holds all that differs between
 //! dialects.
 
-use std::ptr;
-
 use super::dialect::Options;
-use crate::definition::field::{Field, Kind};
+use crate::Value;
+use crate::definition::Format;
+use crate::definition::constraints::Constraint;
+use crate::definition::field::{Field, Key, Kind};
 use crate::definition::text::quote;
-use crate::definition::{Format, Number};
-use crate::value::Value;
+use crate::definition::types::Types;
+use crate::value::describe::tables::Definition;
 
 type Keywords = Vec<(String, Value)>;
 
 /// Returns the schema of `root`, with its recursive types under `$defs`.
-pub(super) fn schema(root: &Field, options: Options) -> Value {
-    let mut walk = Walk { options, recursive: Vec::new() };
-    let mut schema = walk.inline(root);
+pub(super) fn schema(root: &Definition, options: Options) -> Value {
+    let mut walk = Walk { options, types: &root.tables, recursive: Vec::new() };
+    let mut schema = walk.inline(&root.field);
     // Writing one recursive type can add another to the list.
     let mut definitions = Vec::new();
-    while let Some((name, field)) = walk.recursive.get(definitions.len()).cloned() {
+    while let Some((_, name, field)) = walk.recursive.get(definitions.len()).cloned() {
         definitions.push((name, Value::Map(walk.inline(field))));
     }
     if !definitions.is_empty() {
@@ -34,8 +35,9 @@ fn keyword(name: &str, value: impl Into<Value>) -> (String, Value) {
 
 struct Walk<'d> {
     options: Options,
+    types: &'d Types,
     /// The recursive types found so far, each with its name in `$defs`.
-    recursive: Vec<(String, &'d Field)>,
+    recursive: Vec<(Key, String, &'d Field)>,
 }
 
 impl<'d> Walk<'d> {
@@ -50,7 +52,8 @@ impl<'d> Walk<'d> {
             notes.extend((!is_kept).then(|| format!("{name}: {value}")));
             is_kept
         };
-        let (mut constraints, mut annotations) = (constraints(field), annotations(field));
+        let (mut constraints, mut annotations) =
+            (constraints(field), annotations(self.types, field));
         constraints.retain(&mut keep_or_describe);
         annotations.retain(&mut keep_or_describe);
 
@@ -81,7 +84,7 @@ impl<'d> Walk<'d> {
 
     /// Returns the keywords that spell out a field's type.
     fn inline(&mut self, field: &'d Field) -> Keywords {
-        let of_type = |name| keyword("type", name);
+        let (of_type, members) = (|name| keyword("type", name), self.types.visible(field));
         match &field.kind {
             Kind::Any => vec![keyword("anyOf", every_type())],
             Kind::Boolean => vec![of_type("boolean")],
@@ -92,15 +95,15 @@ impl<'d> Walk<'d> {
             Kind::Dictionary(item) => {
                 vec![of_type("object"), keyword("additionalProperties", self.field(item))]
             }
-            Kind::Tagged(variants) | Kind::Mixed(variants) => {
-                let variants = variants.fields().iter().map(|variant| self.field(variant));
+            Kind::Tagged(_) | Kind::Mixed(_) => {
+                let variants = members.map(|variant| self.field(variant));
                 vec![keyword("anyOf", variants.collect::<Value>())]
             }
-            Kind::Record(record) => {
+            Kind::Record(_) => {
                 let require_all = self.options.require_all;
-                let required = record.open_fields().filter(|field| require_all || field.required);
+                let required = members.clone().filter(|field| require_all || field.required);
                 let required: Vec<_> = required.map(|field| &field.name).collect();
-                let properties = record.open_fields().map(|field| (&field.name, self.field(field)));
+                let properties = members.map(|field| (&field.name, self.field(field)));
                 let mut schema =
                     vec![of_type("object"), keyword("properties", Value::map(properties))];
                 if require_all || !required.is_empty() {
@@ -114,20 +117,19 @@ impl<'d> Walk<'d> {
 
     /// Returns a `$ref` if the field's type is recursive, and registers that type for `$defs`.
     fn reference(&mut self, field: &'d Field) -> Option<Keywords> {
-        let record = field.as_record().filter(|record| record.contains_itself())?;
-        let is_this = |field: &Field| field.as_record().is_some_and(|it| ptr::eq(it, record));
-        let position = self.recursive.iter().position(|(_, known)| is_this(known));
+        let key = self.types.recursive_key(field)?;
+        let position = self.recursive.iter().position(|(known, ..)| *known == key);
         let position = position.unwrap_or_else(|| {
-            let path = record.rust_type.unwrap_or("Map").split('<').next().unwrap_or_default();
+            let path = self.types.0[&key].rust_type.split('<').next().unwrap_or_default();
             let mut name =
                 path.rsplit("::").next().unwrap_or(path).replace(|c: char| !c.is_ascii(), "_");
-            if self.recursive.iter().any(|(known, _)| *known == name) {
+            if self.recursive.iter().any(|(_, known, _)| *known == name) {
                 name = format!("{name}{}", self.recursive.len());
             }
-            self.recursive.push((name, field));
+            self.recursive.push((key, name, field));
             self.recursive.len() - 1
         });
-        Some(vec![keyword("$ref", format!("#/$defs/{}", self.recursive[position].0))])
+        Some(vec![keyword("$ref", format!("#/$defs/{}", self.recursive[position].1))])
     }
 }
 
@@ -159,32 +161,27 @@ fn notes(field: &Field) -> Vec<String> {
 }
 
 fn constraints(field: &Field) -> Keywords {
-    let rules = &field.constraints;
-    let bound = |bound: Option<Number>| bound.filter(|n| !n.is_machine_limit()).map(Value::from);
-    let format = rules.format.filter(|format| *format != Format::Text);
-    let mut patterns = rules.patterns.iter().map(|pattern| pattern.as_str());
-    let first_pattern = patterns.next();
-    let other_patterns: Vec<_> = patterns.map(|other| Value::map([("pattern", other)])).collect();
-    let keywords = [
-        ("enum", rules.choices.as_ref().map(|choices| choices.iter().map(|c| &c.value).collect())),
-        ("minimum", bound(rules.min)),
-        ("maximum", bound(rules.max)),
-        ("minLength", rules.min_length.map(Value::from)),
-        ("maxLength", rules.max_length.map(Value::from)),
-        ("format", format.map(|format| format.as_str().into())),
-        ("pattern", first_pattern.map(Value::from)),
-        ("allOf", (!other_patterns.is_empty()).then(|| other_patterns.into())),
-        ("minItems", rules.min_items.map(Value::from)),
-        ("maxItems", rules.max_items.map(Value::from)),
-        ("uniqueItems", rules.unique.then_some(Value::Bool(true))),
-    ];
-    keywords.into_iter().filter_map(|(name, value)| Some(keyword(name, value?))).collect()
+    let (mut keywords, mut repeated) = (Keywords::new(), Vec::new());
+    for constraint in
+        field.constraints.iter().filter(|it| !matches!(it, Constraint::Format(Format::Text)))
+    {
+        let (_, name, _) = constraint.names();
+        let Some(value) = constraint.to_json() else { continue };
+        // An object can have a keyword only once, so any further patterns go under `allOf`.
+        if keywords.iter().any(|(known, _)| known == name) {
+            repeated.push(Value::map([(name, value)]));
+        } else {
+            keywords.push(keyword(name, value));
+        }
+    }
+    keywords.extend((!repeated.is_empty()).then(|| keyword("allOf", repeated)));
+    keywords
 }
 
-/// Returns `default` and `examples`, unless they are sensitive.
-fn annotations(field: &Field) -> Keywords {
-    let default = field.public_default().map(|default| keyword("default", default));
-    let examples = Some(field.public_examples()).filter(|examples| !examples.is_empty());
+/// Returns `default` and `examples`, unless they must not be published.
+fn annotations(types: &Types, field: &Field) -> Keywords {
+    let default = types.public_default(field).map(|default| keyword("default", default));
+    let examples = Some(types.public_examples(field)).filter(|examples| !examples.is_empty());
     let examples = examples.map(|all| keyword("examples", all.iter().collect::<Value>()));
     default.into_iter().chain(examples).collect()
 }

@@ -1,11 +1,13 @@
-//! Entities travel as handles, so that no id that a model invents can hit a record.
+//! The `Handles` capability: a model receives and sends random handles instead of entity ids, so an
+//! id that it invents cannot refer to a real record.
 //!
 //! A handle's value in the store is `id:TYPE:ID` or `draft:TYPE:TEXT`.
 
+use super::keys::new_keys;
 use crate::definition::Shape;
 use crate::event::{InputNormalize, OutputNormalize, PostInvoke, PreInvoke};
 use crate::invoker::Capability::Handles;
-use crate::store::{Entry, new_keys};
+use crate::store::Entry;
 use crate::value::AnyEntity;
 use crate::{Result, subscriber};
 
@@ -33,8 +35,8 @@ fn described<D>(description: &str, shape: Shape<D>, more: &str) -> String {
     if description.is_empty() { note } else { format!("{description} ({note})") }
 }
 
-/// Runs first, so that the application's subscribers see entities. What it leaves is refused when
-/// the entities are loaded.
+/// Replaces handles with entities. It runs first, so that the application's subscribers see the
+/// entities. A value that it does not recognise is refused later, when entities are loaded.
 #[subscriber(invoker = "*", capability = Handles, data_type = "entity", priority = i32::MAX)]
 async fn resolve(event: &mut PreInvoke<'_>) -> Result<()> {
     let inputs = event.entity_inputs();
@@ -60,7 +62,8 @@ fn read(value: &str, wanted: &'static str) -> Option<AnyEntity> {
     }
 }
 
-/// Runs first, so that a text that the application's subscribers write has handles in it.
+/// Gives each entity a handle. It runs first, so that any text that the application's subscribers
+/// write from the outputs contains the handles.
 #[subscriber(invoker = "*", capability = Handles, data_type = "entity", keeps_shape, priority = i32::MAX)]
 async fn issue(event: &mut PostInvoke<'_>) -> Result<()> {
     let cx = event.context();
@@ -82,7 +85,7 @@ async fn issue(event: &mut PostInvoke<'_>) -> Result<()> {
     Ok(())
 }
 
-/// For the entities that the application's subscribers added.
+/// Runs last, to give handles to any entities that the application's subscribers added.
 #[subscriber(invoker = "*", capability = Handles, data_type = "entity", keeps_shape, priority = i32::MIN + 1)]
 async fn issue_added(event: &mut PostInvoke<'_>) -> Result<()> {
     issue(event).await
@@ -95,7 +98,7 @@ fn write(entity: &AnyEntity) -> Option<String> {
     })
 }
 
-/// The start of the type's first word, which keeps a handle within twelve tokens.
+/// Uses only the start of the type's first word, which keeps a handle within twelve tokens.
 fn prefix(entity_type: &str) -> String {
     let word = entity_type.chars().take_while(char::is_ascii_alphabetic).take(8);
     PREFIX.chars().chain(word.map(|letter| letter.to_ascii_lowercase())).collect()

@@ -1,19 +1,22 @@
-//! JSON held in two flat buffers, so that a call of any size allocates a handful of times.
+//! A call's inputs or outputs, as JSON in two flat buffers: one of nodes and one of text.
+//!
+//! A tree of `Value`s would allocate for every string and list. A document of any size allocates
+//! only a few times.
 
 use std::collections::BTreeMap;
 use std::fmt::Write;
-use std::sync::Arc;
 
+use super::dynamic::exact_integer;
+use super::pinned::Pinned;
 use super::{AnyEntity, Value};
-use crate::definition::field::Field;
 use crate::definition::text;
 
-/// A node's place in its document.
+/// A node's index in its document.
 pub(crate) type NodeId = u32;
 
-/// The map of inputs or of outputs.
+/// The node that holds the map of inputs or of outputs.
 pub(crate) const ROOT: NodeId = 0;
-/// No node. It reads as [`Token::Absent`].
+/// The id of no node. Its token is [`Token::Absent`].
 pub(crate) const NONE: NodeId = NodeId::MAX;
 
 /// A range of the document's text.
@@ -24,7 +27,7 @@ pub(crate) struct Span {
 }
 
 impl Span {
-    /// The keys of a list's items, which hold their positions and no text.
+    /// The keys for a list's items. Each is empty, and its `start` is the item's position.
     #[inline]
     pub fn positions() -> impl Iterator<Item = Self> {
         (0..).map(|start| Self { start, len: 0 })
@@ -44,7 +47,7 @@ impl Children {
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Token {
-    /// Removed, or never there.
+    /// A value that was removed or does not exist.
     Absent,
     Null,
     Bool(bool),
@@ -62,7 +65,7 @@ pub(crate) enum Token {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Node {
     pub token: Token,
-    /// In a list, one of [`Span::positions`].
+    /// The key in a map. In a list, it is one of [`Span::positions`].
     pub key: Span,
     pub next: NodeId,
     pub parent: NodeId,
@@ -73,14 +76,12 @@ pub(crate) struct Document {
     pub nodes: Vec<Node>,
     pub text: String,
     pub entities: Vec<AnyEntity>,
-    /// The form that each mixed value took, once it is validated.
+    /// The position of the form that each mixed value took. Validation fills this in.
     pub forms: BTreeMap<NodeId, usize>,
-    /// The inputs' definition as refiners have narrowed it, which may hold more secrets.
-    pub refined: Option<Arc<Field>>,
-    /// In outputs an entity counts as the string that it is written as.
-    pub outgoing: bool,
+    /// Whether these are outputs. There, an entity is also valid as the string that stands for it.
+    pub is_output: bool,
     /// The computed defaults, if the call has to be confirmed.
-    pub pinned: Option<Box<super::pinned::Pinned>>,
+    pub pinned: Option<Box<Pinned>>,
 }
 
 #[inline]
@@ -88,7 +89,7 @@ pub(super) fn index(len: usize) -> u32 {
     u32::try_from(len).expect("a call's values take less than 4 GiB")
 }
 
-/// Compares texts of one length. Names are short, and a call to `memcmp` costs more than this.
+/// Compares two strings of equal length. For short names this is faster than calling `memcmp`.
 #[inline(always)]
 fn same(left: &[u8], right: &[u8]) -> bool {
     fn ends<const N: usize>(text: &[u8]) -> (Option<&[u8; N]>, Option<&[u8; N]>) {
@@ -103,7 +104,7 @@ fn same(left: &[u8], right: &[u8]) -> bool {
 }
 
 impl Document {
-    /// An empty map.
+    /// Creates an empty map.
     pub fn new() -> Self {
         let mut document = Self::default();
         document.append(NONE, Span::default(), Token::Map(Children::NONE));
@@ -153,19 +154,19 @@ impl Document {
         })
     }
 
-    /// The entry of a map, or [`NONE`].
+    /// Finds an entry of a map. Returns [`NONE`] if there is none.
     #[inline]
     pub fn entry(&self, map: NodeId, name: &str) -> NodeId {
         self.children(map).find(|(_, node)| self.has_key(node, name)).map_or(NONE, |(id, _)| id)
     }
 
     #[inline]
-    pub fn keep(&mut self, text: &str) -> Span {
+    pub fn add_text(&mut self, text: &str) -> Span {
         self.text.push_str(text);
         Span { start: index(self.text.len()) - text.len() as u32, len: text.len() as u32 }
     }
 
-    pub fn keep_entity(&mut self, entity: AnyEntity) -> Token {
+    pub fn add_entity(&mut self, entity: AnyEntity) -> Token {
         self.entities.push(entity);
         Token::Entity(index(self.entities.len() - 1))
     }
@@ -202,15 +203,15 @@ impl Document {
         }
     }
 
-    /// Replaces the value at `id`. What was within it stays behind, out of reach.
+    /// Replaces the value at `id`. The nodes of the old value become unreachable, but are not freed.
     pub fn set(&mut self, id: NodeId, value: &Value) {
         self.nodes[id as usize].token = match value {
             Value::Null => Token::Null,
             Value::Bool(bool) => Token::Bool(*bool),
             Value::Integer(integer) => Token::integer(*integer),
             Value::Float(float) => Token::Float(*float),
-            Value::String(text) => Token::Text(self.keep(text)),
-            Value::Entity(entity) => self.keep_entity(AnyEntity::clone(entity)),
+            Value::String(text) => Token::Text(self.add_text(text)),
+            Value::Entity(entity) => self.add_entity(AnyEntity::clone(entity)),
             Value::List(_) => Token::List(Children::NONE),
             Value::Map(_) => Token::Map(Children::NONE),
         };
@@ -228,13 +229,13 @@ impl Document {
 
     /// Adds an entry to a map.
     pub fn push(&mut self, parent: NodeId, key: &str, value: &Value) -> NodeId {
-        let key = self.keep(key);
+        let key = self.add_text(key);
         let id = self.append(parent, key, Token::Null);
         self.set(id, value);
         id
     }
 
-    /// Sets an input or output, in its old place if it has one.
+    /// Sets an input or output. One that exists keeps its position.
     pub fn set_named(&mut self, name: &str, value: &Value) {
         match self.entry(ROOT, name) {
             NONE => _ = self.push(ROOT, name, value),
@@ -242,7 +243,7 @@ impl Document {
         }
     }
 
-    /// Removes an input or output, however often it was sent.
+    /// Removes an input or output, including any duplicates of it.
     pub fn remove_named(&mut self, name: &str) {
         let named = self.children(ROOT).filter(|(_, node)| self.has_key(node, name));
         let ids: Vec<_> = named.map(|(id, _)| id).collect();
@@ -253,7 +254,7 @@ impl Document {
         self.value_with(id, &|child| self.value(child))
     }
 
-    /// The value at `id`, with its children as `child` gives them.
+    /// Builds the value at `id`, and calls `child` to build each of its children.
     pub fn value_with(&self, id: NodeId, child: &dyn Fn(NodeId) -> Value) -> Value {
         let children = self.children(id).map(|(id, _)| id);
         match self.token(id) {
@@ -274,13 +275,13 @@ impl Document {
         }
     }
 
-    /// `id` and the nodes around it, up to but without the root.
+    /// Lists `id` and the nodes that enclose it, from the inside out, except the root.
     pub fn ancestry(&self, id: NodeId) -> impl Iterator<Item = NodeId> {
         let parent = |id: &NodeId| self.nodes.get(*id as usize).map(|node| node.parent);
         std::iter::successors(Some(id), parent).take_while(|id| !matches!(*id, ROOT | NONE))
     }
 
-    /// Where `id` is, as in `lines[0].qty`.
+    /// The path of `id`, as in `lines[0].qty`.
     pub fn path(&self, id: NodeId) -> String {
         let mut path = String::new();
         for id in self.ancestry(id).collect::<Vec<_>>().into_iter().rev() {
@@ -309,12 +310,29 @@ impl Document {
         found
     }
 
-    pub fn live_entities(&self) -> Vec<usize> {
-        self.entities_within(ROOT).into_iter().map(|(_, index)| index).collect()
+    /// The entities in the document, in order.
+    pub fn reachable_entities(&self) -> impl Iterator<Item = &AnyEntity> {
+        self.entities_within(ROOT).into_iter().map(|(_, index)| &self.entities[index])
+    }
+
+    /// Describes the value at `id` for an error. If it is `secret`, this gives only its type.
+    pub fn describe(&self, id: NodeId, secret: bool) -> String {
+        match self.token(id) {
+            Token::Absent => "nothing".into(),
+            Token::Null => "null".into(),
+            Token::List(_) => "a list".into(),
+            Token::Map(_) => "a map".into(),
+            Token::Entity(at) => format!("an entity of type {}", self.entities[at as usize].noun()),
+            Token::Text(_) if secret => "a string (not shown)".into(),
+            _ if secret => "another value (not shown)".into(),
+            Token::Text(span) => text::excerpt(self.str(span)),
+            Token::Float(float) | Token::Rounded(float) => format!("{float:?}"),
+            _ => self.value(id).to_string(),
+        }
     }
 }
 
-pub(super) fn push_key(path: &mut String, key: &str) {
+pub(crate) fn push_key(path: &mut String, key: &str) {
     let _ = match (text::is_wire_name(key), path.is_empty()) {
         (true, true) => write!(path, "{key}"),
         (true, false) => write!(path, ".{key}"),
@@ -331,16 +349,18 @@ impl Token {
         }
     }
 
-    /// The whole number here. JSON Schema counts `5.0` as one, but from 2^53 on a float may not
-    /// be what was written.
+    /// Whether this is an integer so large that a JavaScript sender may have rounded it.
+    pub fn is_inexact_integer(self) -> bool {
+        matches!(self, Self::Rounded(_)) || self.as_integer().is_some_and(|it| it.abs() >= 1 << 53)
+    }
+
+    /// The integer that this token holds, if any. See [`exact_integer`] for floats.
     #[inline]
     pub fn as_integer(self) -> Option<i128> {
         match self {
             Self::Signed(integer) => Some(integer.into()),
             Self::Unsigned(integer) => Some(integer.into()),
-            Self::Float(float) if float.fract() == 0.0 && float.abs() < (1_u64 << 53) as f64 => {
-                Some(float as i128)
-            }
+            Self::Float(float) => exact_integer(float),
             _ => None,
         }
     }

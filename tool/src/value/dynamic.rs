@@ -1,11 +1,12 @@
+//! An owned JSON value that can also hold entities.
+
+use std::collections::BTreeMap;
 use std::fmt;
 use std::ops::Index;
-use std::str::FromStr;
 
 use serde::{Serialize, Serializer};
 
-use super::document::{Document, ROOT, Token};
-use super::{AnyEntity, Entity, MAX_DEPTH, Ref};
+use super::{AnyEntity, Entity, Ref};
 use crate::definition::Number;
 
 /// JSON that keeps the order of its keys and can hold entities. Subscribers read and write these.
@@ -31,28 +32,28 @@ pub enum Value {
     Integer(i128),
     /// Any other number.
     Float(f64),
-    /// Text.
+    /// A string.
     String(String),
     /// An array.
     List(Vec<Value>),
     /// An object's entries, in order.
     Map(Vec<(String, Value)>),
-    /// An entity. In JSON it is its id, or the token that it was given.
+    /// An entity. In JSON it is written as its token if it has one, and otherwise as its id.
     Entity(Box<AnyEntity>),
 }
 
 impl Value {
-    /// A map of these entries.
+    /// Creates a map with these entries.
     pub fn map<K: Into<String>, V: Into<Self>>(entries: impl IntoIterator<Item = (K, V)>) -> Self {
         Self::Map(entries.into_iter().map(|(key, value)| (key.into(), value.into())).collect())
     }
 
-    /// A map's entry.
+    /// The entry with this key, if this is a map.
     pub fn get(&self, key: &str) -> Option<&Self> {
         self.as_map()?.iter().find(|(known, _)| known == key).map(|(_, value)| value)
     }
 
-    /// A map's entry, to change.
+    /// The entry with this key, mutably, if this is a map.
     pub fn get_mut(&mut self, key: &str) -> Option<&mut Self> {
         let Self::Map(entries) = self else { return None };
         entries.iter_mut().find(|(known, _)| known == key).map(|(_, value)| value)
@@ -68,7 +69,7 @@ impl Value {
         if let Self::Bool(bool) = self { Some(*bool) } else { None }
     }
 
-    /// The integer, if this is one and fits. As in JSON Schema, `5.0` is one.
+    /// The integer, if this is one and fits. As in JSON Schema, `5.0` counts as an integer.
     pub fn as_i64(&self) -> Option<i64> {
         self.as_integer()?.try_into().ok()
     }
@@ -76,7 +77,7 @@ impl Value {
     fn as_integer(&self) -> Option<i128> {
         match self {
             Self::Integer(integer) => Some(*integer),
-            Self::Float(float) => Token::Float(*float).as_integer(),
+            Self::Float(float) => exact_integer(*float),
             _ => None,
         }
     }
@@ -95,7 +96,7 @@ impl Value {
         }
     }
 
-    /// The text, if this is a string. An entity is not one.
+    /// The string, if this is one. An entity does not count as a string.
     pub fn as_str(&self) -> Option<&str> {
         if let Self::String(text) = self { Some(text) } else { None }
     }
@@ -115,7 +116,7 @@ impl Value {
         if let Self::Entity(entity) = self { entity.downcast() } else { None }
     }
 
-    /// The same as serde_json's value, which may sort the keys.
+    /// Converts this to a `serde_json::Value`, which may sort the keys.
     pub fn to_json(&self) -> serde_json::Value {
         serde_json::to_value(self).unwrap_or_default()
     }
@@ -129,7 +130,7 @@ impl Value {
             }
             Self::List(items) => items.iter().map(Self::canonical).collect(),
             Self::Map(entries) => {
-                let sorted: std::collections::BTreeMap<_, _> =
+                let sorted: BTreeMap<_, _> =
                     entries.iter().map(|(key, it)| (key, it.canonical())).collect();
                 sorted.into_iter().collect()
             }
@@ -137,7 +138,7 @@ impl Value {
         }
     }
 
-    /// How many lists and maps lie within one another.
+    /// The depth to which lists and maps are nested.
     pub(crate) fn depth(&self) -> usize {
         match self {
             Self::List(items) => 1 + items.iter().map(Self::depth).max().unwrap_or(0),
@@ -147,7 +148,14 @@ impl Value {
     }
 }
 
-/// A map's entry, or null.
+/// The integer that a float equals. JSON Schema counts `5.0` as an integer, but from 2^53 on, a
+/// float may differ from the number that was written.
+#[inline]
+pub(super) fn exact_integer(float: f64) -> Option<i128> {
+    (float.fract() == 0.0 && float.abs() < (1_u64 << 53) as f64).then(|| float as i128)
+}
+
+/// Returns a map's entry, or null if there is none.
 impl Index<&str> for Value {
     type Output = Self;
 
@@ -156,20 +164,12 @@ impl Index<&str> for Value {
     }
 }
 
-/// A list's item, or null.
+/// Returns a list's item, or null if there is none.
 impl Index<usize> for Value {
     type Output = Self;
 
     fn index(&self, position: usize) -> &Self {
         self.as_list().and_then(|items| items.get(position)).unwrap_or(&Self::Null)
-    }
-}
-
-impl FromStr for Value {
-    type Err = serde_json::Error;
-
-    fn from_str(json: &str) -> serde_json::Result<Self> {
-        Ok(Document::parse(json.to_owned(), MAX_DEPTH)?.value(ROOT))
     }
 }
 
@@ -214,7 +214,7 @@ value_from! {
     bool => |bool| Self::Bool(bool);
     i8, i16, i32, i64, isize, u8, u16, u32, u64, usize => |integer| Self::Integer(integer as i128);
     f64 => |float| Self::Float(float);
-    // Widening the bits would turn 0.1 into 0.10000000149011612.
+    // A plain cast would turn 0.1 into 0.10000000149011612.
     f32 => |float| Self::Float(float.to_string().parse().unwrap_or(f64::NAN));
     String => |text| Self::String(text);
     &String, &str => |text| Self::String(text.to_owned());

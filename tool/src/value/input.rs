@@ -1,10 +1,7 @@
-use std::fmt;
-use std::str::FromStr;
-use std::sync::Arc;
+//! The trait for the types that a tool can take.
 
-use super::Value;
-use super::document::{Document, NodeId, Token};
-use crate::definition::InputDefinition;
+use super::describe::tables::Tables;
+use super::{Invalid, Reader, Value};
 use crate::definition::field::{Field, Kind};
 
 /// A type that a tool can take. [Derive it](derive@crate::Input) for your own structs and enums.
@@ -40,26 +37,27 @@ use crate::definition::field::{Field, Kind};
     note = "types from uuid, url, jiff, chrono and rust_decimal need the feature of that name; any other foreign type needs a newtype"
 )]
 pub trait Input: Sized {
-    /// The type that this one travels as. It decides the schema and which constraints apply.
+    /// The type that callers send. It determines the schema and which constraints apply.
     type Base: Input;
 
-    /// Makes `Self` of a value that is a valid `Base`.
+    /// Converts a value that is already a valid `Base`.
     ///
     /// # Errors
     ///
-    /// If the value is no `Self`. The caller sees the message, under the value's path.
+    /// If the value is not a valid `Self`. The caller sees the message, with the value's path.
     fn read(value: Reader<'_>) -> Result<Self, Invalid>;
 
-    /// The value that reads as `self`, for defaults, examples and calls from Rust.
+    /// The inverse of [`read`](Self::read). It is used for defaults and examples.
     fn to_value(&self) -> Value;
 
     #[doc(hidden)]
     const OPTIONAL: bool = false;
 
     #[doc(hidden)]
-    fn describe() -> Field {
-        let verify = const { &Verify(|value| Self::read(value).map(drop)) };
-        Field { verify: Some(verify), ..<Self::Base as Input>::describe() }
+    fn describe(tables: &mut Tables) -> Field {
+        // Validation tries a hand-written `read`, so that its error is reported with the others.
+        let base = <Self::Base as Input>::describe(tables);
+        tables.with_parser::<Self>(base, |value| Self::read(value).map(drop))
     }
 
     #[doc(hidden)]
@@ -69,96 +67,7 @@ pub trait Input: Sized {
     }
 }
 
-/// Tries a hand-written [`Input::read`], so that its complaint is reported with the others.
-pub(super) struct Verify(pub fn(Reader<'_>) -> Result<(), Invalid>);
-
-impl InputDefinition {
-    /// An input of the type `T`.
-    pub fn new<T: Input>(name: &str, description: impl Into<String>) -> Self {
-        Self(Arc::new(T::describe().named(name, description.into())))
-    }
-
-    /// The same input, of the type `T` and without the old type's constraints and samples.
-    #[must_use]
-    pub fn with_type<T: Input>(&self) -> Self {
-        Self(Arc::new(T::describe().in_place_of(&self.0)))
-    }
-}
-
-/// A checked value, on its way into [`Input::read`].
-#[derive(Clone, Copy)]
-pub struct Reader<'a> {
-    pub(crate) document: &'a Document,
-    pub(crate) id: NodeId,
-}
-
-/// A value that [`Input::read`] refuses. Made by [`Reader::invalid`].
-#[derive(Debug)]
-pub struct Invalid(pub(crate) Box<(NodeId, String)>);
-
-impl<'a> Reader<'a> {
-    /// Refuses the value. Say what was expected.
-    #[cold]
-    pub fn invalid(self, message: impl fmt::Display) -> Invalid {
-        Invalid(Box::new((self.id, message.to_string())))
-    }
-
-    /// The text.
-    ///
-    /// # Errors
-    ///
-    /// If the value is not a string.
-    #[inline]
-    pub fn text(self) -> Result<&'a str, Invalid> {
-        match self.token() {
-            Token::Text(span) => Ok(self.document.str(span)),
-            _ => Err(self.invalid("expected a string")),
-        }
-    }
-
-    /// Parses the text.
-    ///
-    /// # Errors
-    ///
-    /// If the value is not a string, or with the message of `T`'s parser.
-    pub fn parse<T: FromStr<Err: fmt::Display>>(self) -> Result<T, Invalid> {
-        self.text()?.parse().map_err(|error| self.invalid(error))
-    }
-
-    #[doc(hidden)]
-    #[inline]
-    pub fn field(self, name: &str) -> Self {
-        Self { id: self.document.entry(self.id, name), ..self }
-    }
-
-    #[doc(hidden)]
-    pub fn form(self) -> Option<usize> {
-        self.document.forms.get(&self.id).copied()
-    }
-
-    #[doc(hidden)]
-    pub fn unknown_variant(self) -> Invalid {
-        self.invalid("expected one of the choices")
-    }
-
-    #[inline]
-    pub(super) fn token(self) -> Token {
-        self.document.token(self.id)
-    }
-
-    #[inline]
-    pub(super) fn children(self) -> impl Iterator<Item = Self> {
-        self.document.children(self.id).map(move |(id, _)| Self { id, ..self })
-    }
-}
-
-impl fmt::Debug for Reader<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Reader").field(&self.document.path(self.id)).finish()
-    }
-}
-
-/// A documented parameter: an [`Input`], or a borrowed text.
+/// The type of a documented parameter: an [`Input`], or a borrowed string.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be a tool's input",
     label = "not an `Input`",
@@ -170,7 +79,7 @@ impl fmt::Debug for Reader<'_> {
 #[doc(hidden)]
 pub trait Argument<'a>: Sized {
     type Base;
-    fn describe() -> Field;
+    fn describe(tables: &mut Tables) -> Field;
     fn read(value: Reader<'a>) -> Result<Self, Invalid>;
 }
 
@@ -178,8 +87,8 @@ pub trait Argument<'a>: Sized {
 impl<T: Input> Argument<'_> for T {
     type Base = T::Base;
 
-    fn describe() -> Field {
-        <T as Input>::describe()
+    fn describe(tables: &mut Tables) -> Field {
+        <T as Input>::describe(tables)
     }
 
     #[inline]
@@ -192,7 +101,7 @@ impl<T: Input> Argument<'_> for T {
 impl<'a> Argument<'a> for &'a str {
     type Base = String;
 
-    fn describe() -> Field {
+    fn describe(_: &mut Tables) -> Field {
         Field::new(Kind::String)
     }
 
@@ -205,7 +114,7 @@ impl<'a> Argument<'a> for &'a str {
 impl<'a> Argument<'a> for Option<&'a str> {
     type Base = Option<String>;
 
-    fn describe() -> Field {
+    fn describe(_: &mut Tables) -> Field {
         Field::new(Kind::String).optional()
     }
 
@@ -214,12 +123,12 @@ impl<'a> Argument<'a> for Option<&'a str> {
     }
 }
 
-/// A derived struct's [`Input::to_value`].
+/// Builds the result of [`Input::to_value`] for a derived struct.
 pub fn record(entries: &[Option<(String, Value)>]) -> Value {
     Value::Map(entries.iter().flatten().cloned().collect())
 }
 
-/// The entry that names a derived enum's variant.
+/// Builds the entry that names the variant of a derived enum.
 pub fn tag(tag: &str, variant: &str) -> Option<(String, Value)> {
     Some((tag.to_owned(), variant.into()))
 }

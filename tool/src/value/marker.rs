@@ -1,15 +1,15 @@
-//! The traits by which the compiler checks that an option fits its type.
+//! Marker traits that let the compiler check that an option fits its type.
 //!
-//! The macros ask them of a type's `Base`, so they hold for aliases and newtypes too.
+//! The macros require them of a type's `Base`, so they also work for aliases and newtypes.
 
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::convert::Infallible;
 use std::path::PathBuf;
 
+use super::document::{Document, ROOT};
 use super::input::Argument;
-use super::{Document, Input, Output, Ref};
-use crate::value::document::ROOT;
+use super::{Input, Output, Ref};
 
 macro_rules! marker {
     ($name:ident, $message:literal, $note:literal: $([$($generics:tt)*] $ty:ty),*) => {
@@ -71,13 +71,14 @@ impl<T: Listed> Listed for Option<T> {
     type Item = T::Item;
 }
 
-// No `Base` is a slice. `<[T] as Listed>::Item` lets the macros name `T` at a place of their choice.
+// No `Base` is a slice. This impl lets the macros write `T` as `<[T] as Listed>::Item`, which they can
+// give any span, so that an error points at the option.
 #[diagnostic::do_not_recommend]
 impl<T> Listed for [T] {
     type Item = T;
 }
 
-/// A return type whose fields describe the outputs, so that no `# Returns` section has to.
+/// A return type whose fields describe the outputs, so that the tool needs no `# Returns` section.
 #[diagnostic::on_unimplemented(
     message = "the output `result` has no description",
     label = "this is not a struct, so it is one output, named `result`",
@@ -92,7 +93,7 @@ pub trait Fields {
 #[diagnostic::do_not_recommend]
 impl Fields for () {}
 
-/// Declares what may stand for a default or an example of `T`, in one family.
+/// Declares the trait for the types that can be written as a default or an example of `T`.
 macro_rules! literal {
     ($name:ident: $family:ident, |$value:ident| $json:expr) => {
         #[diagnostic::on_unimplemented(
@@ -119,7 +120,7 @@ macro_rules! literal {
             }
         }
 
-        // The items of `[]`.
+        // The macros give the items of an empty `[]` this type.
         #[diagnostic::do_not_recommend]
         impl<T> $name<T> for Infallible {
             fn json(self) -> serde_json::Value {
@@ -175,7 +176,7 @@ macro_rules! whole_floats {
 
 whole_floats!(f32, f64, Option<f32>, Option<f64>);
 
-// `&str` is an `Output` itself, so one impl for all textual types would overlap those above.
+// `&str` is an `Output` itself, so a single impl for all string types would overlap those above.
 macro_rules! text_outputs {
     ($($ty:ty),*) => {$(
         #[diagnostic::do_not_recommend]

@@ -1,9 +1,11 @@
+//! Attachments: images, sounds and files that accompany a result.
+
 use std::fmt;
 
-/// An image, a sound or a file that goes with a result.
+/// An image, a sound or a file that accompanies a result.
 ///
-/// Return it, or [attach](crate::Reply::attach) it to a reply. Each connector hands it on in its
-/// own way, beside the outputs.
+/// Return it, or [attach](crate::Reply::attach) it to a reply. Each connector sends it beside
+/// the outputs, in the form that its protocol has for attachments.
 ///
 /// ```
 /// /// Draws the logo.
@@ -20,12 +22,12 @@ pub struct Media {
 }
 
 impl Media {
-    /// Bytes of a media type, such as `image/png`.
+    /// Creates an attachment with a media type such as `image/png`.
     pub fn new(media_type: impl Into<String>, bytes: impl Into<Vec<u8>>) -> Self {
         Self { media_type: media_type.into(), bytes: bytes.into(), uri: None }
     }
 
-    /// Says which resource this is the content of.
+    /// Sets the URI of the resource that this is the content of.
     #[must_use]
     pub fn with_uri(self, uri: impl Into<String>) -> Self {
         Self { uri: Some(uri.into()), ..self }
@@ -55,7 +57,7 @@ impl Media {
     }
 }
 
-/// As in `image/png, 5120 bytes`.
+/// Prints a summary, such as `image/png, 5120 bytes`.
 impl fmt::Display for Media {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.uri.iter().try_for_each(|uri| write!(f, "{uri}, "))?;

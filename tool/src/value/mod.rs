@@ -1,37 +1,33 @@
-//! Values: the traits that describe Rust types, and reading, checking and writing them.
+//! Values, and the traits that convert Rust types to and from them.
 //!
-//! Arguments are parsed once into a flat document, checked there against the definitions, and read
-//! from there into the function's parameters. Outputs go the other way through the same checker.
-//! Only what a subscriber asks for becomes a [`Value`].
+//! A call's arguments are parsed once into a flat document. They are validated there against the
+//! definitions, and then read into the function's parameters. Outputs are written to a document and
+//! pass through the same validator. A [`Value`] is built only when a subscriber asks for one.
 
-pub(crate) mod check;
-mod collections;
+pub(crate) mod describe;
 pub(crate) mod document;
 mod dynamic;
 pub(crate) mod entity;
-pub(crate) mod findings;
-pub(crate) mod fit;
-mod foreign;
+mod impls;
 pub(crate) mod input;
 pub(crate) mod marker;
-mod mask;
 mod media;
+pub(crate) mod outcome;
 pub(crate) mod output;
-mod parse;
+pub(crate) mod parse;
 pub(crate) mod pinned;
+pub(crate) mod reader;
 mod render;
 pub(crate) mod reply;
-mod scalars;
+pub(crate) mod validate;
+mod writer;
 
-use std::pin::Pin;
-
-pub(crate) use self::document::{Document, NodeId};
 pub use self::dynamic::Value;
-pub use self::entity::{AnyEntity, Entity, Ref};
-pub use self::input::{Input, Invalid, Reader};
+pub use self::entity::any::AnyEntity;
+pub use self::entity::typed::{Entity, Ref};
+pub use self::input::Input;
 pub use self::media::Media;
-pub use self::output::{Output, Writer};
-pub(crate) use self::parse::MAX_DEPTH;
+pub use self::output::Output;
+pub use self::reader::{Invalid, Reader};
 pub use self::reply::Reply;
-
-pub(crate) type BoxFuture<'a, T> = Pin<Box<dyn Future<Output = T> + Send + 'a>>;
+pub use self::writer::Writer;

@@ -1,18 +1,20 @@
-//! From JSON text to a [`Document`], by way of serde_json's parser.
+//! Parses JSON into a [`Document`] or a [`Value`], using serde_json's parser.
 
 use std::fmt;
+use std::str::FromStr;
 use std::sync::LazyLock;
 
 use regex::Regex;
 use serde::de::{self, DeserializeSeed, MapAccess, SeqAccess, Visitor};
 
-use super::document::{Children, Document, NONE, NodeId, Span, Token, index};
+use super::Value;
+use super::document::{Children, Document, NONE, NodeId, ROOT, Span, Token, index};
 
 /// The deepest nesting that serde_json reads.
 pub(crate) const MAX_DEPTH: usize = 127;
 
 impl Document {
-    /// Strings without escapes stay where they are in `source`, which the document takes over.
+    /// The document takes ownership of `source`, so strings without escapes are not copied.
     pub fn parse(source: String, max_depth: usize) -> serde_json::Result<Self> {
         let nodes = Vec::with_capacity(source.len() / 10 + 4);
         let document = Self { nodes, ..Self::default() };
@@ -54,10 +56,12 @@ fn mark_rounded_integers(document: &mut Document, source: &str) {
 
 struct Parser<'s> {
     source: &'s str,
-    /// Its text holds only the unescaped strings so far, and will follow the source.
+    /// During parsing, its text holds only the strings that had escapes. That text is appended to
+    /// the source at the end.
     document: Document,
     depth: usize,
     max_depth: usize,
+    /// Whether a float was so large that it may have been written as an integer.
     has_huge_numbers: bool,
 }
 
@@ -67,19 +71,19 @@ impl Parser<'_> {
     #[inline]
     fn borrow(&mut self, text: &str) -> Span {
         if self.source.is_empty() {
-            return self.keep(text);
+            return self.copy(text);
         }
         let start = text.as_ptr().addr() - self.source.as_ptr().addr();
         Span { start: index(start), len: text.len() as u32 }
     }
 
-    fn keep(&mut self, text: &str) -> Span {
-        let span = self.document.keep(text);
+    fn copy(&mut self, text: &str) -> Span {
+        let span = self.document.add_text(text);
         Span { start: index(span.start as usize + self.source.len()), ..span }
     }
 }
 
-/// Where the next value goes.
+/// The position in the document for the next value.
 struct Place<'p, 's> {
     parser: &'p mut Parser<'s>,
     parent: NodeId,
@@ -167,7 +171,7 @@ impl<'s> Visitor<'s> for Place<'_, 's> {
     }
 
     fn visit_str<E>(self, text: &str) -> Result<(), E> {
-        let span = self.parser.keep(text);
+        let span = self.parser.copy(text);
         self.put(Token::Text(span))
     }
 
@@ -225,11 +229,11 @@ impl<'s> Visitor<'s> for Key<'_, 's> {
     }
 
     fn visit_str<E>(self, key: &str) -> Result<Self::Value, E> {
-        Ok(Some(self.0.keep(key)))
+        Ok(Some(self.0.copy(key)))
     }
 }
 
-impl<'de> serde::Deserialize<'de> for super::Value {
+impl<'de> serde::Deserialize<'de> for Value {
     fn deserialize<D: de::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let document = Document::default();
         let mut parser = Parser {
@@ -241,6 +245,14 @@ impl<'de> serde::Deserialize<'de> for super::Value {
         };
         Place { parser: &mut parser, parent: NONE, key: Span::default() }
             .deserialize(deserializer)?;
-        Ok(parser.document.value(super::document::ROOT))
+        Ok(parser.document.value(ROOT))
+    }
+}
+
+impl FromStr for Value {
+    type Err = serde_json::Error;
+
+    fn from_str(json: &str) -> serde_json::Result<Self> {
+        Ok(Document::parse(json.to_owned(), MAX_DEPTH)?.value(ROOT))
     }
 }

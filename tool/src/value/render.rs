@@ -1,4 +1,4 @@
-//! From a [`Document`] to JSON text. serde_json writes numbers and escapes; the rest is copying.
+//! Writes a [`Document`] as JSON. serde_json formats numbers and escapes strings that need it.
 
 use serde::Serialize;
 
@@ -7,7 +7,7 @@ use super::document::{Document, NodeId, Span, Token};
 impl Document {
     pub fn json(&self, id: NodeId) -> String {
         let json = Vec::with_capacity(self.text.len() + self.nodes.len() * 10 + 32);
-        // One pass over all the text is far quicker than one for each short string.
+        // Scanning all the text at once is much faster than scanning each short string.
         let is_plain = is_plain(self.text.as_bytes());
         let mut renderer = Renderer { document: self, is_plain, json };
         renderer.value(id, self.token(id));
@@ -15,7 +15,7 @@ impl Document {
     }
 }
 
-/// Whether `text` can stand between quotes as it is. Without an early exit, the loop vectorises.
+/// Whether `text` needs no escaping. The loop has no early exit, so that it can be vectorised.
 fn is_plain(text: &[u8]) -> bool {
     text.iter().fold(true, |plain, &byte| plain & (byte >= b' ') & (byte != b'"') & (byte != b'\\'))
 }
@@ -62,7 +62,7 @@ impl Renderer<'_> {
         let bytes = self.document.bytes(span);
         if self.is_plain || is_plain(bytes) {
             self.json.push(b'"');
-            // Copying a fixed length takes no call to `memcpy`.
+            // Copying a fixed length avoids a call to `memcpy`.
             match self.document.text.as_bytes()[span.start as usize..].first_chunk::<32>() {
                 Some(chunk) if bytes.len() <= chunk.len() => {
                     let end = self.json.len() + bytes.len();

@@ -1,14 +1,18 @@
-//! What a tool's function may return.
+//! The types that a tool's function may return, and how they become a document of outputs.
 
 use std::any::Any;
 use std::sync::OnceLock;
 
-use super::document::ROOT;
-use super::{Document, MAX_DEPTH, Media, Output, Value};
-use crate::context::{Error, Result};
+use super::describe::tables::Tables;
+use super::document::{Document, ROOT};
+use super::parse::MAX_DEPTH;
+use super::{Media, Output, Value};
 use crate::definition::field::Field;
+use crate::{Error, Result};
 
-/// A tool's outputs with a message for the caller. Without one it is "LABEL succeeded.".
+/// A tool's outputs together with a message or attachments.
+///
+/// The default message is "LABEL succeeded.", with the tool's label.
 ///
 /// ```
 /// /// Empties the cache.
@@ -24,23 +28,23 @@ pub struct Reply<T> {
     pub value: T,
     /// The message, if one was set.
     pub message: Option<String>,
-    /// What was attached.
+    /// The attachments.
     pub media: Vec<Media>,
 }
 
 impl<T> Reply<T> {
-    /// A reply with no message yet.
+    /// Creates a reply with no message or attachments.
     pub fn new(value: T) -> Self {
         Self { value, message: None, media: Vec::new() }
     }
 
-    /// Sets the message. Every invoker sees it, so keep sensitive values out of it.
+    /// Sets the message. Every invoker receives it.
     #[must_use]
     pub fn message(self, message: impl Into<String>) -> Self {
         Self { message: Some(message.into()), ..self }
     }
 
-    /// Adds an image, a sound or a file. Every invoker gets it.
+    /// Attaches an image, a sound or a file.
     #[must_use]
     pub fn attach(mut self, media: Media) -> Self {
         self.media.push(media);
@@ -57,14 +61,16 @@ impl From<Value> for Reply<Value> {
 /// What a tool returned. A function's value is written under the name `result`.
 pub struct Returned(pub(crate) Box<Results>);
 
-/// All that a call gives. It stays in one box from the tool to the caller.
+/// Everything that a call produces. It is boxed once, so that passing it on is cheap.
 #[derive(Default)]
 pub(crate) struct Results {
     pub outputs: Document,
     pub message: Option<String>,
     pub media: Vec<Media>,
+    /// The value that the function returned, for callers in Rust.
     pub typed: Option<Box<dyn Any + Send + Sync>>,
     pub hints: Vec<String>,
+    /// The text that a subscriber set for models.
     pub text: Option<String>,
     pub json: OnceLock<String>,
     pub default_message: OnceLock<String>,
@@ -112,11 +118,11 @@ pub trait Return: Sized {
 
     fn into_reply(self) -> Result<Reply<Self::Value>>;
 
-    fn describe() -> Field {
-        <Self::Value as Output>::describe()
+    fn describe(tables: &mut Tables) -> Field {
+        <Self::Value as Output>::describe(tables)
     }
 
-    /// Writes the value, and keeps it for a Rust caller.
+    /// Writes the value, and also keeps it for a caller in Rust.
     fn keep(self) -> Result<Returned>
     where
         Self::Value: 'static,
@@ -127,7 +133,7 @@ pub trait Return: Sized {
         Ok(returned)
     }
 
-    /// Writes a value that borrows from the inputs.
+    /// Writes a value that borrows from the inputs, and so cannot be kept.
     fn lend(self) -> Result<Returned> {
         self.into_reply().map(|reply| Returned::write(&reply.value, reply.message, reply.media))
     }

@@ -64,7 +64,7 @@ fn mistakes_are_refused_at_build_with_their_lines() {
     let expected = [
         "its id is not",
         "`loop` has no description",
-        "or on a circle",
+        "or on a cycle",
         "the wire name `dynamic__greet` too",
         "alias: there is no tool",
         "hide: there is no invoker",

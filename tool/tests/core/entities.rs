@@ -122,7 +122,7 @@ async fn an_unsaved_entity_reaches_only_a_rust_caller() {
     let error = runtime().call_as("entities:blank", "cli").execute().await.unwrap_err();
     assert_eq!(
         error.to_string(),
-        "the tool returned an unsaved user, which has no id to travel by; the tool did run"
+        "the tool returned an unsaved user, which has no id to send; the tool did run"
     );
 }
 

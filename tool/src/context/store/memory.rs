@@ -1,16 +1,18 @@
+//! The default store, in the memory of one process.
+
 use std::collections::HashMap;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use lru::LruCache;
 
-use super::{Entry, PER_CALLER, Store, needed, weight};
-use crate::context::{Error, Result};
+use super::backend::{Entry, PER_CALLER, Store, needed, weight};
+use crate::{Error, Result};
 
 /// A store in this process's memory.
 ///
-/// A caller who passes their share loses their own least recently used entries, and no one else's.
-/// When the shares together fill the store, it refuses to grow until entries expire.
+/// Each caller has a quota. A caller who exceeds it loses their own least recently used entries.
+/// When the whole store is full, it refuses new entries until old ones expire.
 #[derive(Debug)]
 pub struct Memory {
     per_caller: usize,
@@ -26,18 +28,18 @@ struct Contents {
 }
 
 struct Share {
-    /// Values, each with when it expires.
+    /// Each value with its expiry time.
     entries: LruCache<String, (String, Instant)>,
     bytes: usize,
 }
 
 impl Memory {
-    /// A store of 64 MiB for each caller, and 1 GiB in all.
+    /// Creates a store with 64 MiB for each caller and 1 GiB in total.
     pub fn new() -> Self {
         Self::with_capacity(PER_CALLER, 1 << 30)
     }
 
-    /// A store of so many bytes for each caller, and in all.
+    /// Creates a store with these limits, in bytes.
     pub fn with_capacity(per_caller: usize, total: usize) -> Self {
         let contents = Contents { shares: HashMap::new(), bytes: 0, swept: Instant::now() };
         Self { per_caller, total, contents: Mutex::new(contents) }
@@ -58,8 +60,8 @@ impl Store for Memory {
     async fn put(&self, owner: &str, entries: Vec<Entry>, ttl: Duration) -> Result<Vec<String>> {
         let needed = needed(&entries, self.per_caller)?;
         let (contents, now) = (&mut *self.contents(), Instant::now());
-        let is_tight = contents.bytes + needed > self.total;
-        if now - contents.swept > Duration::from_secs(if is_tight { 1 } else { 60 }) {
+        let is_nearly_full = contents.bytes + needed > self.total;
+        if now - contents.swept > Duration::from_secs(if is_nearly_full { 1 } else { 60 }) {
             contents.sweep(now);
         }
         let held = contents.shares.get(owner).map_or(0, |share| share.bytes);
@@ -124,8 +126,8 @@ impl Share {
         }
     }
 
-    fn evict(&mut self, goes_on: impl Fn(&Self) -> bool) {
-        while goes_on(self)
+    fn evict(&mut self, should_evict: impl Fn(&Self) -> bool) {
+        while should_evict(self)
             && let Some((key, (value, _))) = self.entries.pop_lru()
         {
             self.bytes -= weight(&key, &value);

@@ -1,26 +1,29 @@
+//! A store in Redis, for replicas that share handles and confirmations.
+
 use std::time::Duration;
 
 use redis::aio::{ConnectionManager, ConnectionManagerConfig};
 use redis::{Client, Cmd, FromRedisValue, cmd};
 
-use super::{Entry, PER_CALLER, Store, needed};
+use super::backend::{Entry, PER_CALLER, Store, needed};
 use crate::context::diagnostics::log;
-use crate::context::{Error, Result};
+use crate::{Error, Result};
 
 const PUT: &str = include_str!("put.lua");
 
-/// A store in Redis 6.2 or later, or in Valkey, which replicas can share. Not for a cluster.
+/// A store in Redis 6.2 or later, or in Valkey, which replicas can share. Clusters are not
+/// supported.
 ///
-/// Its keys start with `tool:`. Give each application a database of its own. A caller who passes
-/// their share, 64 MiB at first, loses their own oldest entries.
+/// Its keys start with `tool:`. Give each application a database of its own. A caller who exceeds
+/// their quota, which is 64 MiB by default, loses their own oldest entries.
 pub struct Redis {
     connection: ConnectionManager,
     per_caller: usize,
 }
 
 impl Redis {
-    /// The store at `redis://[[USER]:PASSWORD@]HOST[:PORT][/DATABASE]`. It connects at first use,
-    /// and again after a failure.
+    /// Opens the store at `redis://[[USER]:PASSWORD@]HOST[:PORT][/DATABASE]`. It connects at first
+    /// use, and reconnects after a failure.
     ///
     /// # Errors
     ///
@@ -41,7 +44,7 @@ impl Redis {
             .map_err(|why| Error::failed(format!("the store's URL cannot be used: {why}")))
     }
 
-    /// Sets each caller's share, in bytes.
+    /// Sets each caller's quota, in bytes.
     #[must_use]
     pub fn with_share(self, per_caller: usize) -> Self {
         Self { per_caller, ..self }
@@ -50,7 +53,7 @@ impl Redis {
     async fn query<T: FromRedisValue>(&self, command: &Cmd) -> Result<T> {
         let mut connection = self.connection.clone();
         let mut result = command.query_async(&mut connection).await;
-        // A connection that was closed while idle shows only now, and is replaced for the next try.
+        // A connection that closed while idle fails only when used. The manager then replaces it.
         if result.as_ref().is_err_and(|why| why.is_io_error() && !why.is_timeout()) {
             result = command.query_async(&mut connection).await;
         }

@@ -1,11 +1,13 @@
-//! Fewer tokens for a model, with nothing lost: tables first, and then pages.
+//! The `Reduction` capability, which saves tokens without losing data. Uniform lists are written as
+//! tables, and a result that is still too long is served in pages.
 
 mod pages;
 mod table;
 
+use super::keys::new_keys;
 use crate::event::PostInvoke;
 use crate::invoker::Capability::Reduction;
-use crate::store::{Entry, new_keys};
+use crate::store::Entry;
 use crate::{Context, Error, Invoker, Reply, Result, subscriber, tool};
 
 #[subscriber(invoker = "*", capability = Reduction, keeps_shape, priority = i32::MIN)]
@@ -48,15 +50,15 @@ async fn reduce(event: &mut PostInvoke<'_>) -> Result<()> {
     Ok(())
 }
 
-/// A page is for one invoker only, since another may be told less.
+/// The key includes the invoker, because another invoker may not be allowed to see the same outputs.
 fn key(cx: &Context, cursor: &str) -> String {
     format!("page:{}:{cursor}", cx.invoker().map_or("", Invoker::id))
 }
 
-/// Reads the next page of a result that was too long to give at once.
+/// Reads the next page of a result that was too long to return at once.
 #[tool(operation = "read", capability = Reduction)]
 async fn read_more(
-    /// The cursor at the end of the page before.
+    /// The cursor at the end of the previous page.
     #[input(max_length = 64)]
     cursor: &str,
     cx: &Context,

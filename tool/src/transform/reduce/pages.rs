@@ -1,24 +1,24 @@
-//! Cuts a text into pages of about so many tokens, without a tokenizer.
+//! Cuts a text into pages with a limited number of tokens. It estimates tokens without a tokenizer.
 
 pub(super) struct Page<'a> {
     pub text: &'a str,
     pub tokens: usize,
 }
 
-/// Costs are counted in parts of a token.
+/// The cost of one token. Characters cost fractions of it.
 const TOKEN: usize = 12;
 
-/// Pages that make `text` again when joined. Each ends at its last line break, or else at the
+/// Splits `text` into pages without dropping anything. Each page ends at its last line break, or else at the
 /// best break in its second half.
 pub(super) fn cut(text: &str, budget: usize) -> Vec<Page<'_>> {
-    // No byte takes more than a token.
+    // A byte never takes more than one token.
     if text.len() <= budget {
         return Vec::new();
     }
     let budget = budget * TOKEN;
     let (mut pages, mut reader) = (Vec::new(), Reader::default());
     let (mut start, mut spent) = (0, 0);
-    // Its rank, where it is, and what the page costs up to there.
+    // The best break so far: its rank, its offset, and the cost of the page up to it.
     let mut best = (0, 0, 0);
     for (at, char) in text.char_indices() {
         let cost = cost(&reader, char);
@@ -37,11 +37,12 @@ pub(super) fn cut(text: &str, budget: usize) -> Vec<Page<'_>> {
     pages
 }
 
-/// Tokenizers split text into runs of letters, of digits and of punctuation, and then long runs.
+/// Estimates the cost of a character. Tokenizers split text into runs of letters, digits or
+/// punctuation, so the first character of a run costs the most.
 fn cost(&Reader { previous, letters, .. }: &Reader, char: char) -> usize {
-    let run = |goes_on: bool, parts| if goes_on { parts } else { TOKEN };
+    let run = |continues: bool, parts| if continues { parts } else { TOKEN };
     match char {
-        // So long a run is no word.
+        // A run this long is probably not a word, so it is split into many tokens.
         'a'..='z' if letters > 12 => 6,
         'a'..='z' => run(previous.is_alphabetic(), 1) - if previous == ' ' { 4 } else { 0 },
         'A'..='Z' if previous.is_ascii_uppercase() => 5,
@@ -55,11 +56,11 @@ fn cost(&Reader { previous, letters, .. }: &Reader, char: char) -> usize {
     }
 }
 
-/// Follows the strings and brackets of JSON.
+/// Tracks the strings and brackets of JSON, to find good places to break it.
 #[derive(Default)]
 struct Reader {
     previous: char,
-    /// How many lower-case letters have come in a row.
+    /// The length of the current run of lower-case letters.
     letters: usize,
     in_string: bool,
     escaped: bool,
@@ -67,8 +68,8 @@ struct Reader {
 }
 
 impl Reader {
-    /// How good a break after `char` is: between lines, between outer and then inner items, between
-    /// a string's lines, between words, or anywhere.
+    /// Reads `char`, and ranks a break after it. From best to worst, a break is between lines,
+    /// outer items, inner items, the lines of a string, or words.
     fn read(&mut self, char: char) -> usize {
         self.previous = char;
         self.letters = if char.is_ascii_lowercase() { self.letters + 1 } else { 0 };

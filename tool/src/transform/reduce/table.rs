@@ -1,13 +1,13 @@
-//! Writes lists of uniform rows as TOON's tables, and the maps around them as its lines. All else
-//! stays compact JSON, which is shorter for it.
+//! Writes lists of uniform rows as tables in TOON (Token-Oriented Object Notation), and the maps
+//! around them as TOON lines. Other values stay compact JSON, which takes fewer tokens for them.
 //!
-//! The toon-format crate would turn on serde_json's `preserve_order` for the whole program.
+//! The toon-format crate is not used, because it would turn on serde_json's `preserve_order` for the whole program.
 
 use std::fmt::Write;
 
 use crate::Value;
 
-/// The outputs with tables, if those save tokens.
+/// Writes the outputs with tables. Returns `None` if that would not save tokens.
 pub(super) fn write(outputs: &Value) -> Option<String> {
     let mut text = String::new();
     block(outputs.as_map()?, 0)?.0.write(&mut text, 0);
@@ -22,7 +22,7 @@ enum Layout<'a> {
     Block(Vec<(&'a str, Layout<'a>)>),
 }
 
-/// A layout that saves at least so many tokens, counted so as to err on the side of JSON.
+/// A layout, and a low estimate of the tokens that it saves compared with JSON.
 struct Saving<'a>(Layout<'a>, usize);
 
 fn block(entries: &[(String, Value)], depth: usize) -> Option<Saving<'_>> {
@@ -51,7 +51,7 @@ fn table(rows: &[Value], depth: usize) -> Option<Saving<'_>> {
         };
         cells.len() == columns.len() && cells.iter().zip(columns).all(fits)
     };
-    // Each cell is rid of its key and some punctuation. Each row gains a line break and a margin.
+    // Each cell loses its key and some punctuation. Each row gains a line break and indentation.
     let saved = (rows.len() - 1) * 2 * columns.len();
     let cells = rows.iter().filter_map(Value::as_map).flatten();
     let quoted = cells.filter(|(_, cell)| cell.as_str().is_some_and(|text| !is_bare(text)));
@@ -61,7 +61,7 @@ fn table(rows: &[Value], depth: usize) -> Option<Saving<'_>> {
 }
 
 impl Layout<'_> {
-    /// Writes what follows the key. A level of indentation is one space, which is mostly no token.
+    /// Writes what follows the key. A level of indentation is one space, which usually costs no token.
     fn write(&self, text: &mut String, depth: usize) {
         let indent = |text: &mut String| text.extend(std::iter::repeat_n(' ', depth));
         match self {
@@ -100,7 +100,9 @@ impl Layout<'_> {
 }
 
 fn key(text: &mut String, key: &str) {
-    string(text, key, crate::definition::text::is_wire_name(key));
+    let is_identifier = key.starts_with(|first: char| !first.is_ascii_digit())
+        && key.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
+    string(text, key, is_identifier);
 }
 
 fn scalar(text: &mut String, value: &Value) {
@@ -117,7 +119,7 @@ fn string(text: &mut String, content: &str, is_bare: bool) {
         text.push_str(content);
         return;
     }
-    // As JSON, but TOON has no `\b` or `\f`.
+    // The escapes are those of JSON, except that TOON has no `\b` or `\f`.
     text.push('"');
     for char in content.chars() {
         match char {

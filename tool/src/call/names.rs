@@ -1,0 +1,50 @@
+//! Repairs keys that were written in another naming style, such as `depotName` for `depot_name`.
+
+use std::sync::Arc;
+
+use crate::definition::field::{Field, Kind};
+use crate::value::describe::tables::Tables;
+use crate::value::document::{Document, NONE, NodeId, Token};
+
+/// Renames each unknown key of the map at `id` that matches exactly one field that was not sent.
+pub(super) fn repair(document: &mut Document, tables: &Tables, id: NodeId, field: &Field) {
+    let fields = match (&field.kind, document.token(id)) {
+        (Kind::Record(_), Token::Map(_)) => tables.members(field),
+        // Until the variant is known, only the tag can be repaired.
+        (Kind::Tagged(_), Token::Map(_)) => match document.inspect(tables).variant(id, field) {
+            Some(variant) => tables.members(variant),
+            None => std::slice::from_ref(tables.tag(field)),
+        },
+        _ => return,
+    };
+    rename(document, id, fields);
+}
+
+fn rename(document: &mut Document, map: NodeId, fields: &[Arc<Field>]) {
+    let is_unknown = |id: &NodeId| fields.iter().all(|field| field.name != document.key(*id));
+    let unknown = document.children(map).map(|(id, _)| id).filter(is_unknown);
+    let unknown: Vec<_> = unknown.map(|id| (id, simplify(document.key(id)))).collect();
+    if unknown.is_empty() {
+        return;
+    }
+    let open = fields.iter().filter(|field| !field.policy.locked);
+    let names: Vec<_> = open.map(|field| (&field.name, simplify(&field.name))).collect();
+    for (name, simple) in &names {
+        let mut keys = unknown.iter().filter(|(_, key)| key == simple);
+        if let (Some((id, _)), None) = (keys.next(), keys.next())
+            && names.iter().filter(|(_, other)| other == simple).count() == 1
+            && document.entry(map, name) == NONE
+        {
+            document.nodes[*id as usize].key = document.add_text(name);
+        }
+    }
+}
+
+/// Drops case and separators. A separator is kept at the start and between digits, because `_id`
+/// is not `id` and `v1_2` is not `v12`.
+fn simplify(name: &str) -> String {
+    let is_digit = |at: usize| name.as_bytes().get(at).is_some_and(u8::is_ascii_digit);
+    let matters = |at: usize| at == 0 || (is_digit(at - 1) && is_digit(at + 1));
+    let kept = name.char_indices().filter(|(at, char)| !"_- ".contains(*char) || matters(*at));
+    kept.flat_map(|(_, char)| char.to_lowercase()).collect()
+}

@@ -1,0 +1,70 @@
+//! Runs refiners, which narrow an input's definition from live state and from other inputs.
+
+use std::sync::Arc;
+
+use super::arguments::Arguments;
+use super::inputs;
+use super::request::Target;
+use crate::definition::field::Field;
+use crate::definition::narrow::narrow;
+use crate::registry::{lint, order};
+use crate::value::describe::tables::{Definition, Tables};
+use crate::value::document::{Document, ROOT};
+use crate::value::{Invalid, Reader};
+use crate::{Error, ErrorKind, Result};
+
+/// Refines and accepts each input that has a refiner. The other inputs are accepted already.
+pub(super) async fn accept_refined(target: Target<'_>, arguments: &mut Arguments) -> Result<()> {
+    let (mut refused, mut errors) = (Vec::new(), Vec::new());
+    for input in order::by_dependency(target.tool.0.inputs.fields())?
+        .into_iter()
+        .filter(|it| it.is_refined())
+    {
+        // A refiner only sees valid values, so it is skipped if one of its inputs was refused.
+        if input.dependencies().iter().any(|name| refused.contains(&name)) {
+            refused.push(&input.name);
+            continue;
+        }
+        let refined = refine(target, input, &arguments.document).await?;
+        match inputs::accept_one(target, arguments, &refined).await {
+            Err(error) if error.kind() == ErrorKind::InvalidInput => {
+                refused.push(&input.name);
+                errors.push(error);
+            }
+            other => other?,
+        }
+    }
+    errors.into_iter().reduce(Error::and).map_or(Ok(()), Err)
+}
+
+/// Returns the definition of `input`, given the values of its dependencies in `document`.
+pub(super) async fn refine(
+    target: Target<'_>,
+    input: &Arc<Field>,
+    document: &Document,
+) -> Result<Definition> {
+    let declared = target.tool.0.inputs.inner(input);
+    let Some(refiner) = &input.hooks.refiner else { return Ok(declared) };
+    let refiner = &declared.tables.refiners[&refiner.key];
+    let refining = refiner(declared.clone(), Reader { document, id: ROOT }, &target.call.cx);
+    let unreadable = |it: Invalid| it.into_error(document, &target.tool.0.inputs);
+    let Definition { field, mut tables } = refining.map_err(unreadable)?.await?;
+    Tables::merge(&mut tables, &declared.tables);
+
+    let checked =
+        narrow(&tables, input, &field, 0).and_then(|field| check(Definition { field, tables }));
+    checked.map_err(|why| format!("the refiner of `{}` is wrong: {why}", input.name).into())
+}
+
+fn check(refined: Definition) -> Result<Definition, String> {
+    let lacks_description = |field: &Arc<Field>| field.description.trim().is_empty();
+    let (mut problems, mut is_undescribed) = (Vec::new(), lacks_description(&refined.field));
+    refined.tables.walk(&refined.field, &mut |field, _| {
+        problems.extend(lint::constraint_problems(field));
+        is_undescribed |= refined.tables.fields(field).iter().any(lacks_description);
+        true
+    });
+    let problem =
+        is_undescribed.then(|| "a description is missing".into()).or(problems.into_iter().next());
+    problem.map_or(Ok(refined), Err)
+}

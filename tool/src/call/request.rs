@@ -1,0 +1,198 @@
+//! The description of a call: its tool, invoker, caller and arguments.
+
+use std::fmt;
+use std::sync::Arc;
+
+use crate::definition::text;
+use crate::event::Subscriber;
+use crate::event::scope::Scope;
+use crate::event::subscriber::EventKind;
+use crate::registry::lookup::{Registry, Tool};
+use crate::registry::plan::Plan;
+use crate::registry::spec::Declared;
+use crate::value::pinned::Pinned;
+use crate::{Caller, Context, Error, Progress, Result, Signal, ToolDefinition, Value};
+
+/// A call to a tool, which has not started yet.
+///
+/// Nothing is parsed or checked before [`execute`](Self::execute) or [`prepare`](Self::prepare), so
+/// you can set the parts of a call in any order.
+#[derive(Clone)]
+#[must_use = "a call does nothing until `execute`"]
+pub struct Call {
+    pub(super) registry: Arc<Registry>,
+    /// The tool's position in the registry, or the name that was not found.
+    pub(super) tool: Result<usize, String>,
+    /// The invoker's position in the registry, or the id that was not found.
+    pub(super) invoker: Result<usize, String>,
+    pub(super) cx: Context,
+    pub(super) json: Vec<u8>,
+    pub(super) inputs: Vec<(String, Value)>,
+    pub(super) confirmed: bool,
+    pub(super) by_person: bool,
+    pub(super) pinned: Option<Box<Pinned>>,
+}
+
+/// A call whose tool exists, with what the registry holds for that tool. Every step receives this.
+#[derive(Clone, Copy)]
+pub(super) struct Target<'a> {
+    pub call: &'a Call,
+    pub declared: &'a Declared,
+    /// The declared definition, with the adjustments for the call's invoker.
+    pub tool: &'a ToolDefinition,
+    pub plan: &'a Plan,
+}
+
+impl Call {
+    pub(super) fn new(registry: Arc<Registry>, tool: &str) -> Self {
+        Self {
+            tool: registry.by_name.get(tool).copied().ok_or_else(|| text::shorten(tool)),
+            invoker: Ok(0),
+            cx: Context::new(Arc::clone(&registry.states), None),
+            json: Vec::new(),
+            inputs: Vec::new(),
+            confirmed: false,
+            by_person: false,
+            pinned: None,
+            registry,
+        }
+    }
+
+    /// Sets the invoker, which must be built in or [declared](crate::Builder::invoker).
+    pub fn set_invoker(&mut self, invoker: &str) {
+        self.invoker =
+            self.registry.invoker_position(Some(invoker)).map_err(|_| invoker.to_owned());
+        self.cx.invoker = self.registry.invokers[self.invoker()].clone();
+    }
+
+    /// Sets who is calling. Without one, the caller is anonymous and has no permissions.
+    pub fn caller(mut self, caller: Caller) -> Self {
+        self.cx.caller = caller;
+        self
+    }
+
+    /// Sets the arguments from the text of a JSON object. Blank text and `null` count as `{}`.
+    pub fn json(mut self, arguments: impl Into<Vec<u8>>) -> Self {
+        self.json = arguments.into();
+        self
+    }
+
+    /// Sets one input, overriding any of the same name in [`json`](Self::json).
+    ///
+    /// If you already have an entity, pass it as a [`Ref`](crate::Ref), at any depth. Access to it
+    /// is checked, but it is not loaded again.
+    pub fn input(mut self, name: impl Into<String>, value: impl Into<Value>) -> Self {
+        self.inputs.push((name.into(), value.into()));
+        self
+    }
+
+    /// Marks the call as confirmed, so that a destructive tool runs without a question.
+    pub fn confirmed(mut self) -> Self {
+        self.confirmed = true;
+        self
+    }
+
+    /// Marks the call as made by a person, whichever invoker they act as. Entity ids are then
+    /// accepted in place of handles, and a destructive tool must be [confirmed](Self::confirmed).
+    pub fn by_person(mut self) -> Self {
+        self.by_person = true;
+        self
+    }
+
+    /// Fixes the computed defaults to those that [`Question::pinned`](crate::Question::pinned) returned.
+    pub fn pin(mut self, pinned: &str) -> Self {
+        self.pinned = Some(Box::new(Pinned::from_text(pinned)));
+        self
+    }
+
+    /// Lets `signal` stop the call, in addition to any signal that it already has.
+    pub fn signal(mut self, signal: Signal) -> Self {
+        self.cx.signal = Some(self.cx.signal.map_or(signal.clone(), |first| first.or(&signal)));
+        self
+    }
+
+    /// Limits this call's handles to one conversation. They always belong to one caller.
+    pub fn conversation(mut self, id: impl Into<Arc<str>>) -> Self {
+        self.cx.conversation = Some(id.into());
+        self
+    }
+
+    /// Calls `listener` with each [progress report](Context::progress), on the tool's thread.
+    pub fn on_progress(mut self, listener: impl Fn(Progress<'_>) + Send + Sync + 'static) -> Self {
+        self.cx.on_progress = Some(Arc::new(listener));
+        self
+    }
+
+    /// The context that the tool will receive.
+    pub fn context(&self) -> &Context {
+        &self.cx
+    }
+
+    /// The tool's declared definition, or `None` if the invoker has no tool of this name.
+    pub fn tool(&self) -> Option<&ToolDefinition> {
+        Some(&self.visible_tool()?.views[self.invoker()].definition)
+    }
+
+    /// The invoker's position. An undeclared invoker counts as none until the call is refused.
+    #[inline]
+    pub(super) fn invoker(&self) -> usize {
+        *self.invoker.as_ref().unwrap_or(&0)
+    }
+
+    #[inline]
+    fn visible_tool(&self) -> Option<&Tool> {
+        let tool = &self.registry.tools[*self.tool.as_ref().ok()?];
+        (!tool.views[self.invoker()].hidden).then_some(tool)
+    }
+
+    #[inline]
+    pub(super) fn target(&self) -> Option<Target<'_>> {
+        let (found, invoker) = (self.visible_tool()?, self.invoker());
+        let (tool, plan) = (&found.views[invoker].definition, self.registry.plan(found, invoker));
+        Some(Target { call: self, declared: &found.declared, tool, plan })
+    }
+
+    /// Returns the target if the invoker and the tool exist, and the caller may use the tool.
+    #[inline]
+    pub(super) fn permitted(&self) -> Result<Target<'_>> {
+        if let Err(id) = &self.invoker {
+            self.registry.invoker_position(Some(id))?;
+        }
+        let unknown = || self.registry.unknown_tool(self.name(), self.invoker(), self.cx.caller());
+        let target = self.target().ok_or_else(unknown)?;
+        match target.tool.permission().filter(|_| !self.cx.caller().may_use(target.tool)) {
+            Some(lacking) => {
+                Err(Error::denied(format!("{} needs the permission {lacking:?}", self.name())))
+            }
+            None => Ok(target),
+        }
+    }
+
+    /// The tool's id, or the name that was asked for if there is no such tool.
+    pub(super) fn name(&self) -> &str {
+        self.tool
+            .as_ref()
+            .map_or_else(String::as_str, |at| self.registry.tools[*at].definition().id())
+    }
+}
+
+impl<'a> Target<'a> {
+    pub fn scope(self) -> Scope<'a> {
+        Scope { tool: self.tool, cx: &self.call.cx }
+    }
+
+    #[inline]
+    pub fn subscribers(self, event: EventKind) -> &'a [Subscriber] {
+        self.plan.subscribers.on(event)
+    }
+}
+
+impl fmt::Debug for Call {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let tool = self.tool().map(ToolDefinition::id);
+        f.debug_struct("Call")
+            .field("tool", &tool)
+            .field("context", &self.cx)
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,124 @@
+//! The table of named types. This is the one place that handles recursion.
+//!
+//! A field refers to a derived struct or enum by key, so a type can contain itself without a cycle
+//! of pointers. Other modules reach the inside of a field through the methods here.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::panic::Location;
+use std::sync::Arc;
+
+use super::field::{Field, Key, Kind, Members};
+
+#[derive(Clone, Debug)]
+pub(crate) struct NamedType {
+    pub rust_type: &'static str,
+    pub location: &'static Location<'static>,
+    pub members: Arc<[Arc<Field>]>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Types(pub(crate) BTreeMap<Key, NamedType>);
+
+impl Types {
+    /// The named type of `field` and its key, if it has one.
+    pub(crate) fn named(&self, field: &Field) -> Option<(Key, &NamedType)> {
+        let Members::Named(key) = field.kind.members()? else { return None };
+        Some((*key, &self.0[key]))
+    }
+
+    /// The fields, variants or forms of `field`, including the locked ones.
+    #[inline]
+    pub(crate) fn members<'a>(&'a self, field: &'a Field) -> &'a [Arc<Field>] {
+        match field.kind.members() {
+            Some(Members::Inline(members)) => members,
+            Some(Members::Named(key)) => &self.0[key].members,
+            None => &[],
+        }
+    }
+
+    /// The fields of a record. Any other kind has none.
+    pub(crate) fn fields<'a>(&'a self, field: &'a Field) -> &'a [Arc<Field>] {
+        if matches!(field.kind, Kind::Record(_)) { self.members(field) } else { &[] }
+    }
+
+    /// The members that callers may know about, which are those that are not locked.
+    pub(crate) fn visible<'a>(
+        &'a self,
+        field: &'a Field,
+    ) -> impl Iterator<Item = &'a Arc<Field>> + Clone {
+        self.members(field).iter().filter(|member| !member.policy.locked)
+    }
+
+    pub(crate) fn find_visible<'a>(
+        &'a self,
+        field: &'a Field,
+        name: &str,
+    ) -> Option<&'a Arc<Field>> {
+        self.visible(field).find(|member| member.name == name)
+    }
+
+    /// The field that tells the variants of a tagged map apart.
+    pub(crate) fn tag<'a>(&'a self, tagged: &'a Field) -> &'a Arc<Field> {
+        &self.members(&self.members(tagged)[0])[0]
+    }
+
+    /// Visits `root` and every field within it, parents first. A named type is entered only once.
+    ///
+    /// `visit` also receives the named type that declares the field, and returns whether to visit
+    /// the inside of the field.
+    pub(crate) fn walk<'a>(
+        &'a self,
+        root: &'a Field,
+        visit: &mut dyn FnMut(&'a Field, Option<&'a NamedType>) -> bool,
+    ) {
+        let (mut entered, mut pending) = (BTreeSet::new(), vec![(root, None)]);
+        while let Some((field, owner)) = pending.pop() {
+            if !visit(field, owner) {
+                continue;
+            }
+            if let Kind::List(item) | Kind::Dictionary(item) = &field.kind {
+                pending.push((item, owner));
+            }
+            let named = self.named(field);
+            if named.is_none_or(|(key, _)| entered.insert(key)) {
+                let owner = named.map(|(_, named)| named).or(owner);
+                pending.extend(self.members(field).iter().rev().map(|member| (&**member, owner)));
+            }
+        }
+    }
+
+    /// Whether `root` or any field within it passes `test`.
+    pub(crate) fn contains(&self, root: &Field, test: impl Fn(&Field) -> bool) -> bool {
+        if root.kind.is_scalar() {
+            return test(root);
+        }
+        let mut found = false;
+        self.walk(root, &mut |field, _| {
+            found = found || test(field);
+            !found
+        });
+        found
+    }
+
+    pub(crate) fn has_secrets(&self, root: &Field) -> bool {
+        self.contains(root, |field| field.policy.sensitive)
+    }
+
+    /// The key of the field's type, if that type contains itself.
+    pub(crate) fn recursive_key(&self, field: &Field) -> Option<Key> {
+        let (key, _) = self.named(field)?;
+        let is_same = |inner: &Field| self.named(inner).is_some_and(|(other, _)| other == key);
+        self.visible(field).any(|member| self.contains(member, is_same)).then_some(key)
+    }
+
+    /// The default, unless it is computed or would reveal a secret.
+    pub(crate) fn public_default<'a>(&self, field: &'a Field) -> Option<&'a serde_json::Value> {
+        let constant = field.default.as_ref().filter(|_| field.hooks.computed_default.is_none());
+        constant.filter(|_| !self.has_secrets(field))
+    }
+
+    /// The examples, unless they would reveal a secret.
+    pub(crate) fn public_examples<'a>(&self, field: &'a Field) -> &'a [serde_json::Value] {
+        if field.examples.is_empty() || self.has_secrets(field) { &[] } else { &field.examples }
+    }
+}

@@ -1,0 +1,134 @@
+//! Finds the mistakes in a definition that the compiler cannot see.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use super::error::BuildProblem;
+use super::error::BuildProblemKind::InvalidDefinition;
+use super::order;
+use crate::ToolDefinition;
+use crate::definition::constraints::Subject;
+use crate::definition::field::{Field, Kind};
+use crate::definition::text;
+use crate::value::describe::tables::Definition;
+
+const NAME_RULE: &str = "use up to 64 letters, digits and underscores, not starting with a digit";
+
+pub(crate) fn tool(tool: &ToolDefinition) -> Vec<BuildProblem> {
+    let (id, mut problems) = (tool.id(), Vec::new());
+    for message in tool_problems(tool) {
+        problems.push(InvalidDefinition.at(tool.location(), format!("tool `{id}`: {message}")));
+    }
+    for (family, root) in [("input", &tool.0.inputs), ("output", &tool.0.outputs)] {
+        root.tables.walk(&root.field, &mut |field, owner| {
+            for message in field_problems(root, field) {
+                let subject = match field.name.as_str() {
+                    "" if matches!(field.kind, Kind::Record(_)) => format!("{family}s"),
+                    "" => format!("{family} items"),
+                    name => format!("{family} `{name}`"),
+                };
+                let (location, place) = match owner {
+                    Some(owner) => (owner.location, format!("`{}`", owner.rust_type)),
+                    None => (tool.location(), format!("tool `{id}`")),
+                };
+                problems.push(
+                    InvalidDefinition.at(location, format!("{subject} of {place}: {message}")),
+                );
+            }
+            true
+        });
+    }
+    problems
+}
+
+fn tool_problems(tool: &ToolDefinition) -> Vec<String> {
+    let (inputs, operation) = (&tool.0.inputs, tool.operation());
+    let is_valid_id =
+        text::is_wire_name(tool.wire_name()) && tool.id().splitn(2, ':').all(text::is_wire_name);
+    let is_nested_refiner =
+        |field: &Field| field.is_refined() && inputs.fields().iter().all(|top| top.id != field.id);
+    let is_reserved = |output: &Arc<Field>| matches!(&*output.name, "_message" | "_hints");
+    let problems = [
+        tool.description().trim().is_empty().then(|| "it has no description".into()),
+        (!is_valid_id).then(|| format!("its id is not `name` or `prefix:name`; {NAME_RULE}")),
+        (tool.is_destructive() && operation.is_read_only())
+            .then(|| format!("a tool of the operation `{operation}` cannot be destructive")),
+        (tool.is_additive() && (tool.is_destructive() || operation.is_read_only()))
+            .then(|| "only a modifying tool that is not destructive can be additive".into()),
+        tool.meta().filter(|it| !it.is_object()).map(|_| "its `meta` is not a JSON object".into()),
+        (tool.0.outputs.fields().iter().any(is_reserved)).then(|| {
+            "the output names `_message` and `_hints` are reserved; rename the output".into()
+        }),
+        inputs
+            .contains(is_nested_refiner)
+            .then(|| "only a tool's own inputs can have refiners".into()),
+        order::by_dependency(inputs.fields()).err(),
+    ];
+    problems.into_iter().flatten().collect()
+}
+
+/// Checks that the constraints could be added and fit the type. Refiners are held to this too.
+pub(crate) fn constraint_problems(field: &Field) -> Vec<String> {
+    let subject = match field.kind {
+        Kind::Integer | Kind::Float => Some(Subject::Number),
+        Kind::String => Some(Subject::Text),
+        Kind::List(_) => Some(Subject::List),
+        _ => None,
+    };
+    let mut problems = field.constraints.rejected.clone();
+    if field.constraints.iter().any(|constraint| Some(constraint.names().2) != subject) {
+        problems.push(format!("a constraint does not fit the type `{}`", field.data_type()));
+    }
+    problems
+}
+
+fn field_problems(root: &Definition, field: &Field) -> Vec<String> {
+    let mut problems = constraint_problems(field);
+    problems.extend(field.constraints.crossed_bounds());
+    if field.policy.locked && field.default.is_none() && field.required {
+        problems
+            .push("it is locked but has no value; give it a `default`, or `lock` one in".into());
+    }
+    if let Kind::Entity(entity) = &field.kind
+        && ![entity.name, entity.noun()].into_iter().all(text::is_wire_name)
+    {
+        problems.push(format!(
+            "`{entity}` is not a valid entity type; for `TYPE` and `BUNDLE`, {NAME_RULE}"
+        ));
+    }
+
+    let mut names = HashSet::new();
+    for Field { name, description, .. } in root.tables.fields(field).iter().map(|it| &**it) {
+        if !text::is_wire_name(name) {
+            problems.push(format!("`{name}` is not a valid name; {NAME_RULE}"));
+        } else if !names.insert(name) {
+            problems.push(format!("`{name}` is the wire name of two values; rename one"));
+        } else if description.trim().is_empty() {
+            problems.push(format!("`{name}` has no description"));
+        }
+    }
+
+    let forms = root.tables.members(field);
+    let is_plain = |form: &Arc<Field>| form.required && !matches!(form.kind, Kind::Mixed(_));
+    if matches!(field.kind, Kind::Mixed(_)) && (forms.is_empty() || !forms.iter().all(is_plain)) {
+        // Validating a sample against a form that is the mixed input itself would never end.
+        problems.push("it needs forms, and none of them may be optional or mixed".to_owned());
+    } else {
+        problems.extend(sample_problems(root, field));
+    }
+    problems
+}
+
+fn sample_problems(root: &Definition, field: &Field) -> Vec<String> {
+    let role = if field.policy.locked { "locked value" } else { "default" };
+    let samples = field.default.iter().map(|default| (role, default));
+    let mut problems = Vec::new();
+    for (role, sample) in samples.chain(field.examples.iter().map(|example| ("example", example))) {
+        // A locked value is as secret as a sensitive one, so the message must not quote it.
+        let mut field = field.clone();
+        field.policy.sensitive |= field.policy.locked;
+        let violations = root.inner(&Arc::new(field)).violations_of(sample);
+        problems.extend(violations.iter().map(|it| format!("its {role} does not fit: {it}")));
+    }
+    problems
+}

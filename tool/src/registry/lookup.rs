@@ -1,0 +1,91 @@
+//! The finished registry, and how a call finds its tool and invoker in it.
+
+use std::collections::HashMap;
+use std::sync::{Arc, OnceLock};
+
+use super::builder::Builder;
+use super::plan::Plan;
+use super::spec::Declared;
+use crate::context::state::States;
+use crate::definition::text;
+use crate::event::Subscriber;
+use crate::invoker::Capability;
+use crate::{Caller, Error, ErrorKind, Invoker, Result, ToolDefinition};
+
+pub(crate) struct Registry {
+    /// The tools, sorted by id.
+    pub tools: Vec<Tool>,
+    /// Maps each id and wire name to a position in `tools`.
+    pub by_name: HashMap<String, usize>,
+    /// The invokers. The first is `None`, for calls that have no invoker.
+    pub invokers: Vec<Option<Invoker>>,
+    /// The subscribers, in the order in which they run.
+    pub subscribers: Vec<Subscriber>,
+    pub states: Arc<States>,
+    /// The builder that this registry was built from.
+    pub settings: Builder,
+}
+
+pub(crate) struct Tool {
+    /// The tool, with the adjustments that apply to every invoker.
+    pub declared: Declared,
+    /// One view for each of [`Registry::invokers`], at the same position.
+    pub views: Vec<View>,
+}
+
+/// A tool with the adjustments for one invoker.
+pub(crate) struct View {
+    pub definition: ToolDefinition,
+    /// Whether the tool does not exist for this invoker.
+    pub hidden: bool,
+    /// The plan, which is made at first use.
+    pub plan: OnceLock<Box<Plan>>,
+}
+
+impl Tool {
+    pub fn definition(&self) -> &ToolDefinition {
+        &self.declared.definition
+    }
+}
+
+impl Registry {
+    /// Returns an invoker's position. An undeclared invoker is refused, because a misspelt id would
+    /// otherwise turn off that invoker's subscribers.
+    pub fn invoker_position(&self, id: Option<&str>) -> Result<usize> {
+        let ids = self.invokers.iter().map(|known| known.as_ref().map(Invoker::id));
+        let quoted = || text::excerpt(id.unwrap_or_default());
+        let position = ids.clone().position(|known| known == id).ok_or_else(|| {
+            let known = Vec::from_iter(ids.flatten()).join(", ");
+            Error::denied(format!("no invoker {} was declared, only {known}", quoted()))
+        })?;
+        let needs_store =
+            |it: &Invoker| it.has(Capability::Handles) || it.has(Capability::Reduction);
+        if !cfg!(feature = "store") && self.invokers[position].as_ref().is_some_and(needs_store) {
+            let feature = "tool-api's feature `store`, which `agent` and `mcp` bring";
+            return Err(Error::denied(format!("the invoker {} needs {feature}", quoted())));
+        }
+        Ok(position)
+    }
+
+    /// The tools that `caller` may use through the invoker at this position.
+    pub fn usable(&self, invoker: usize, caller: &Caller) -> impl Iterator<Item = &Tool> {
+        let visible = self.tools.iter().filter(move |tool| !tool.views[invoker].hidden);
+        visible.filter(move |tool| caller.may_use(tool.definition()))
+    }
+
+    /// The error for a tool that does not exist. It suggests only tools that the caller may use.
+    pub fn unknown_tool(&self, name: &str, invoker: usize, caller: &Caller) -> Error {
+        let is_model = self.invokers[invoker].as_ref().is_some_and(Invoker::is_model);
+        let spelling = if is_model { ToolDefinition::wire_name } else { ToolDefinition::id };
+        let names = self.usable(invoker, caller).map(|tool| spelling(tool.definition()));
+        let message = format!("no tool {}{}", text::excerpt(name), text::suggestion(name, names));
+        Error::new(ErrorKind::UnknownTool, message)
+    }
+
+    #[inline]
+    pub fn plan<'a>(&self, tool: &'a Tool, invoker: usize) -> &'a Plan {
+        let View { definition, plan, .. } = &tool.views[invoker];
+        let invoker = self.invokers[invoker].as_ref();
+        plan.get_or_init(|| Box::new(Plan::new(&self.subscribers, definition, invoker)))
+    }
+}

@@ -1,0 +1,16 @@
+//! Build time: collects the tools and subscribers, checks them, and plans each tool's calls.
+//!
+//! A `Builder` becomes a `Registry`, which never changes afterwards. A swap replaces it whole.
+
+mod adjust;
+pub(crate) mod assemble;
+pub(crate) mod builder;
+pub(crate) mod dynamic;
+pub(crate) mod error;
+pub(crate) mod lint;
+pub(crate) mod lookup;
+pub(crate) mod normalize;
+pub(crate) mod order;
+pub(crate) mod plan;
+pub(crate) mod spec;
+pub(crate) mod suppliers;

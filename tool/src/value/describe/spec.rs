@@ -1,0 +1,208 @@
+//! The constant data that the macros emit for types and fields, and how it becomes definitions.
+
+use std::panic::Location;
+use std::sync::Arc;
+
+use serde_json::Value as Json;
+
+use super::tables::{Refiner, Tables};
+use crate::definition::constraints::Constraint;
+use crate::definition::field::{Field, Key, Kind};
+use crate::definition::types::NamedType;
+use crate::definition::{Choice, Number, text};
+use crate::value::entity::loader::BoxFuture;
+use crate::value::{Invalid, Reader};
+use crate::{Context, InputDefinition, Operation, Result};
+
+/// A parameter or a named field.
+#[derive(Debug)]
+#[doc(hidden)]
+pub struct FieldSpec {
+    pub name: &'static str,
+    pub doc: &'static str,
+    pub describe: fn(&mut Tables) -> Field,
+    pub options: &'static [Opt],
+}
+
+/// One option of `#[input(..)]` or `#[output(..)]`.
+#[derive(Debug)]
+#[doc(hidden)]
+pub enum Opt {
+    Label(&'static str),
+    Default(fn() -> Json),
+    ComputedDefault(fn() -> Json),
+    /// The type's `Default`. The macro cannot see whether that is constant.
+    TypeDefault(fn() -> Json),
+    Example(fn() -> Json),
+    Constraint(Constraint<'static>),
+    Each(&'static [Opt]),
+    Sensitive,
+    Locked,
+    RawIds,
+    Access(Operation),
+    SkipAccessCheck,
+    /// The names of the inputs that the refiner reads, and the function that calls it.
+    Refine(&'static [&'static str], Refine),
+    /// `#[serde(skip_serializing_if = "..")]`
+    Omissible,
+    /// Holds a compile-time proof that an option fits its type.
+    Fits(()),
+}
+
+type Refine = for<'a> fn(InputDefinition, Reader<'a>, &'a Context) -> Result<Refining<'a>, Invalid>;
+
+/// The future of a refiner, with its type erased.
+#[doc(hidden)]
+pub struct Refining<'a>(super::tables::Refining<'a>);
+
+#[doc(hidden)]
+pub fn refining<'a>(
+    future: impl Future<Output = Result<InputDefinition>> + Send + 'a,
+) -> Refining<'a> {
+    Refining(Box::pin(async { Ok(future.await?.0) }) as BoxFuture<'a, _>)
+}
+
+/// Makes a bound from a constant of any numeric type, which the macro casts to both types.
+pub const fn number(integer: i128, float: f64) -> Number {
+    if integer as f64 == float { Number::Integer(integer) } else { Number::Float(float) }
+}
+
+#[derive(Debug)]
+#[doc(hidden)]
+pub struct VariantSpec {
+    pub name: &'static str,
+    pub doc: &'static str,
+    pub fields: &'static [FieldSpec],
+}
+
+/// A derived struct or enum.
+#[derive(Debug)]
+#[doc(hidden)]
+pub struct TypeSpec {
+    pub location: &'static Location<'static>,
+    pub body: BodySpec,
+}
+
+#[derive(Debug)]
+#[doc(hidden)]
+pub enum BodySpec {
+    Struct(&'static [FieldSpec]),
+    Newtype(&'static FieldSpec),
+    Choices(&'static [VariantSpec]),
+    Tagged(&'static str, &'static [VariantSpec]),
+    Mixed(&'static [FieldSpec]),
+}
+
+impl FieldSpec {
+    /// Builds the field without its name and description.
+    pub(crate) fn build_unnamed(&self, tables: &mut Tables) -> Field {
+        let field = (self.describe)(tables);
+        self.apply_options(field, tables)
+    }
+
+    pub(crate) fn build_all(specs: &[Self], tables: &mut Tables) -> Vec<Arc<Field>> {
+        let build = |spec: &Self| {
+            let field = (spec.describe)(tables).named(spec.name, text::description(spec.doc));
+            Arc::new(spec.apply_options(field, tables))
+        };
+        specs.iter().map(build).collect()
+    }
+
+    fn apply_options(&self, mut field: Field, tables: &mut Tables) -> Field {
+        self.options.iter().for_each(|option| option.apply(&mut field, tables));
+        field
+    }
+}
+
+impl VariantSpec {
+    fn choice(&self) -> Choice {
+        Choice { description: text::description(self.doc), ..Choice::from(self.name) }
+    }
+
+    fn build(&self, tag: &str, tables: &mut Tables) -> Arc<Field> {
+        let mut tag = Field::new(Kind::String).named(tag, "Which variant this is.".to_owned());
+        tag.constraints.choices = Some(vec![Choice::from(self.name)]);
+        let fields = [Arc::new(tag)].into_iter().chain(FieldSpec::build_all(self.fields, tables));
+        Arc::new(Field::record(fields).named(self.name, text::description(self.doc)))
+    }
+}
+
+impl TypeSpec {
+    /// Describes the derived type `T`.
+    #[doc(hidden)]
+    #[inline]
+    pub fn describe<T>(&self, tables: &mut Tables) -> Field {
+        self.build(Key::of::<T>(), std::any::type_name::<T>(), tables)
+    }
+
+    fn build(&self, key: Key, rust_type: &'static str, tables: &mut Tables) -> Field {
+        let placeholder = NamedType { rust_type, location: self.location, members: Arc::default() };
+        let mut named = |members: &dyn Fn(&mut Tables) -> Vec<Arc<Field>>| {
+            tables.add_type(key, placeholder.clone(), |tables| members(tables).into())
+        };
+        Field::new(match self.body {
+            BodySpec::Struct(fields) => Kind::Record(named(&|it| FieldSpec::build_all(fields, it))),
+            BodySpec::Mixed(forms) => Kind::Mixed(named(&|it| FieldSpec::build_all(forms, it))),
+            BodySpec::Tagged(tag, variants) => Kind::Tagged(named(&|tables| {
+                variants.iter().map(|variant| variant.build(tag, tables)).collect()
+            })),
+            BodySpec::Newtype(inner) => return inner.build_unnamed(tables),
+            BodySpec::Choices(variants) => {
+                let mut field = Field::new(Kind::String);
+                field.constraints.choices =
+                    Some(variants.iter().map(VariantSpec::choice).collect());
+                return field;
+            }
+        })
+    }
+}
+
+impl Opt {
+    fn apply(&self, field: &mut Field, tables: &mut Tables) {
+        match *self {
+            Self::Label(label) => label.clone_into(&mut field.label),
+            Self::Default(value) => field.set_default(value()),
+            Self::ComputedDefault(compute) | Self::TypeDefault(compute) => {
+                let sample = compute();
+                let is_constant = matches!(self, Self::TypeDefault(_))
+                    && (field.constraints.choices.is_some() || is_blank(&sample));
+                field.set_default(sample);
+                if !is_constant {
+                    tables
+                        .defaults
+                        .insert(*field.hooks.computed_default.insert(Key::generate()), compute);
+                }
+            }
+            Self::Example(value) => field.examples.push(value()),
+            Self::Constraint(constraint) => field.constraints.add(constraint),
+            Self::Each(options) => {
+                if let Kind::List(item) = &mut field.kind {
+                    options.iter().for_each(|option| option.apply(Field::edit(item), tables));
+                }
+            }
+            Self::Sensitive => field.change_policy(|policy| policy.sensitive = true),
+            Self::Locked => field.policy.locked = true,
+            Self::RawIds => field.change_policy(|policy| policy.raw_ids = true),
+            Self::Access(operation) => {
+                field.change_policy(|policy| policy.access = Some(operation))
+            }
+            Self::SkipAccessCheck => field.change_policy(|policy| policy.skip_access_check = true),
+            Self::Refine(depends_on, refine) => {
+                let refiner: Arc<Refiner> = Arc::new(move |input, inputs, cx| {
+                    Ok(refine(InputDefinition(input), inputs, cx)?.0)
+                });
+                tables.add_refiner(field, depends_on, refiner);
+            }
+            Self::Omissible => field.required = false,
+            Self::Fits(()) => {}
+        }
+    }
+}
+
+/// Whether `value` holds nothing but nulls, zeros, `false`, empty strings and empty lists.
+fn is_blank(value: &Json) -> bool {
+    match value.as_object() {
+        Some(entries) => entries.values().all(is_blank),
+        None => matches!(&*value.to_string(), "null" | "false" | "0" | "0.0" | r#""""# | "[]"),
+    }
+}

@@ -1,0 +1,79 @@
+//! Completes a valid document: removes the nulls that mean "left out", and fills in defaults.
+
+use super::validator::{EntitySlot, Slot, Validation};
+use crate::definition::field::Field;
+use crate::value::describe::tables::Definition;
+use crate::value::document::{Document, NodeId};
+use crate::{Result, Value};
+
+impl<'d> Validation<'d> {
+    /// Completes the document and returns its entity values, including those in defaults. Fails if
+    /// there were violations.
+    #[inline]
+    pub fn apply_defaults(
+        self,
+        document: &mut Document,
+        root: &'d Definition,
+    ) -> Result<Vec<EntitySlot<'d>>> {
+        if !self.is_valid() {
+            return Err(self.error(document, root));
+        }
+        let Self { nulls, gaps, forms, mut entities, .. } = self;
+        document.forms.extend(forms);
+        nulls.into_iter().for_each(|id| document.remove(id));
+        for gap in gaps {
+            entities.extend(fill(document, root, gap)?);
+        }
+        Ok(entities)
+    }
+}
+
+fn fill<'d>(
+    document: &mut Document,
+    root: &'d Definition,
+    gap: Slot<'d>,
+) -> Result<Vec<EntitySlot<'d>>> {
+    let Some(default) = default_value(document, root, gap) else { return Ok(Vec::new()) };
+    let id = document.push(gap.id, &gap.field.name, &default);
+    // The default is validated too, because it may be computed, or a refiner may have excluded it.
+    let inspector = document.inspect(&root.tables);
+    if gap.field.kind.is_scalar() && inspector.check(id, gap.field).is_ok() {
+        return Ok(Vec::new());
+    }
+    let validation =
+        inspector.validate(Slot::new(id, gap.field, gap.secret || gap.field.policy.locked));
+    let mut entities = validation.apply_defaults(document, root)?;
+    entities.iter_mut().for_each(|entity| entity.trusted = true);
+    Ok(entities)
+}
+
+/// Returns the default of a field that the map at `gap.id` leaves out.
+pub(crate) fn default_value(
+    document: &mut Document,
+    root: &Definition,
+    gap: Slot<'_>,
+) -> Option<Value> {
+    let Some(key) = gap.field.hooks.computed_default else {
+        return gap.field.default.as_ref().map(Value::from);
+    };
+    let compute = root.tables.defaults[&key];
+    let location = document.pinned.is_some().then(|| location(document, gap.id, gap.field));
+    let value = match document.pinned.as_mut().zip(location) {
+        Some((pinned, location)) => {
+            let is_sensitive = gap.secret || root.tables.has_secrets(gap.field);
+            Value::from(&pinned.0.entry(location).or_insert_with(|| (compute(), is_sensitive)).0)
+        }
+        None => compute().into(),
+    };
+    // A computed `None` leaves the field out, unless null was the field's sample default too.
+    (!value.is_null() || gap.field.default.as_ref().is_some_and(|it| it.is_null())).then_some(value)
+}
+
+/// Identifies a field of one map. Unlike a path, this does not shorten long keys.
+fn location(document: &Document, map: NodeId, field: &Field) -> String {
+    let step = |id| match document.nodes[id as usize].key {
+        position if position.len == 0 => position.start.to_string(),
+        key => format!("{:?}", document.str(key)),
+    };
+    document.ancestry(map).map(step).fold(field.name.clone(), |inner, outer| outer + "/" + &inner)
+}

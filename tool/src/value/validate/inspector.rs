@@ -1,0 +1,128 @@
+//! Checks one value against its definition, without looking at the values within it.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use crate::definition::constraints::Unmet;
+use crate::definition::field::{Field, Kind};
+use crate::value::Reader;
+use crate::value::describe::tables::Tables;
+use crate::value::document::{Document, NodeId, Token};
+
+/// A document, and the tables of the definitions that describe it.
+#[derive(Clone, Copy)]
+pub(crate) struct Inspector<'a, 'd> {
+    pub document: &'a Document,
+    pub tables: &'d Tables,
+}
+
+/// Why a value is not valid.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum ViolationKind {
+    Type,
+    Constraint(Unmet),
+    DuplicateItem,
+    UnknownVariant,
+    /// A hand-written `Input::read` refused the value.
+    Unparsable,
+    /// A map lacks a required field.
+    Missing,
+    /// A map has an entry that its definition does not.
+    UnknownKey,
+    RepeatedKey,
+}
+
+impl From<Unmet> for ViolationKind {
+    fn from(unmet: Unmet) -> Self {
+        Self::Constraint(unmet)
+    }
+}
+
+impl Document {
+    #[inline]
+    pub fn inspect<'d>(&self, tables: &'d Tables) -> Inspector<'_, 'd> {
+        Inspector { document: self, tables }
+    }
+}
+
+impl<'d> Inspector<'_, 'd> {
+    #[inline(always)]
+    pub fn check(self, id: NodeId, field: &Field) -> Result<(), ViolationKind> {
+        let rules = &field.constraints;
+        match (self.document.token(id), &field.kind) {
+            (Token::Text(span), Kind::String) => rules.check_text(self.document.str(span))?,
+            (Token::Unsigned(n), Kind::Integer | Kind::Float) => rules.check_number(n.into())?,
+            (Token::Signed(n), Kind::Integer | Kind::Float) => rules.check_number(n.into())?,
+            (Token::Float(n), Kind::Float) if n.is_finite() => rules.check_number(n.into())?,
+            (Token::Bool(_), Kind::Boolean) => {}
+            (Token::Map(_), Kind::Record(_) | Kind::Dictionary(_)) => return Ok(()),
+            (token, _) => return self.check_uncommon(id, token, field),
+        }
+        if field.hooks.parser.is_some() { self.check_parser(id, field) } else { Ok(()) }
+    }
+
+    /// Handles the cases that are too rare or too long to repeat wherever `check` is inlined.
+    fn check_uncommon(self, id: NodeId, token: Token, field: &Field) -> Result<(), ViolationKind> {
+        let (document, rules) = (self.document, &field.constraints);
+        let require = |holds: bool, kind| if holds { Ok(()) } else { Err(kind) };
+        let has_type = match (&field.kind, token) {
+            (_, Token::Null) if field.nullable => true,
+            (Kind::Any, Token::Float(float)) => float.is_finite(),
+            (Kind::Any, token) => !matches!(token, Token::Rounded(_)),
+            (Kind::Mixed(_), _) => true,
+            (Kind::Float, Token::Rounded(float)) => return Ok(rules.check_number(float.into())?),
+            (Kind::Integer, Token::Float(float) | Token::Rounded(float))
+                if float.fract() == 0.0 =>
+            {
+                rules.check_number(float.into())?;
+                require(token.as_integer().is_some(), ViolationKind::Type)?;
+                return self.check_parser(id, field);
+            }
+            (Kind::String, Token::Entity(index)) if document.is_output => {
+                let wire = document.entities[index as usize].wire().unwrap_or_default();
+                return Ok(rules.check_text(wire)?);
+            }
+            (Kind::Entity(_), Token::Text(span)) => span.len > 0,
+            (Kind::Entity(wanted), Token::Entity(index)) => {
+                let entity = &document.entities[index as usize];
+                wanted.admits(entity.entity_type(), entity.bundle())
+            }
+            (Kind::Entity(_), _) => !document.is_output && token.as_integer().is_some(),
+            (Kind::List(_), Token::List(items)) => {
+                rules.check_items(items.len as usize)?;
+                return require(
+                    !rules.unique || self.has_unique_items(id),
+                    ViolationKind::DuplicateItem,
+                );
+            }
+            (Kind::Tagged(_), Token::Map(_)) => {
+                return require(self.variant(id, field).is_some(), ViolationKind::UnknownVariant);
+            }
+            _ => false,
+        };
+        require(has_type, ViolationKind::Type)
+    }
+
+    fn has_unique_items(self, list: NodeId) -> bool {
+        let mut seen = HashSet::new();
+        self.document.children(list).all(|(id, _)| seen.insert(self.document.value(id).canonical()))
+    }
+
+    pub(super) fn check_parser(self, id: NodeId, field: &Field) -> Result<(), ViolationKind> {
+        self.parser_error(id, field).map_or(Ok(()), |_| Err(ViolationKind::Unparsable))
+    }
+
+    /// The message with which a hand-written `Input::read` refuses the value, if it does.
+    pub(super) fn parser_error(self, id: NodeId, field: &Field) -> Option<String> {
+        let parser = self.tables.parsers[&field.hooks.parser?];
+        parser(Reader { document: self.document, id }).err().map(|invalid| invalid.0.1)
+    }
+
+    /// The variant that the map at `id` names, if `field` is a tagged map.
+    pub fn variant(self, id: NodeId, field: &'d Field) -> Option<&'d Arc<Field>> {
+        let Kind::Tagged(_) = field.kind else { return None };
+        let tag = self.document.entry(id, &self.tables.tag(field).name);
+        let Token::Text(name) = self.document.token(tag) else { return None };
+        self.tables.find_visible(field, self.document.str(name))
+    }
+}

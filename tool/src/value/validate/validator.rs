@@ -1,0 +1,315 @@
+//! Walks a whole document, checks each value, and records what is left to do before it is read.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, LazyLock};
+
+use super::inspector::{Inspector, ViolationKind};
+use crate::definition::constraints::Unmet;
+use crate::definition::field::{Field, Kind};
+use crate::value::document::{NodeId, ROOT, Token};
+
+/// The most violations that one error lists.
+pub(crate) const MAX_VIOLATIONS: usize = 20;
+
+/// The result of validating a document.
+#[derive(Default)]
+pub(crate) struct Validation<'d> {
+    pub(super) violations: Vec<(Slot<'d>, ViolationKind)>,
+    /// The number of violations beyond [`MAX_VIOLATIONS`].
+    pub(super) unlisted: usize,
+    /// The nulls that only mean "left out".
+    pub(super) nulls: Vec<NodeId>,
+    /// The fields that need their default. The id of each slot is that of the map.
+    pub(super) gaps: Vec<Slot<'d>>,
+    /// Each mixed value, with the position of its form.
+    pub(super) forms: Vec<(NodeId, usize)>,
+    pub entities: Vec<EntitySlot<'d>>,
+}
+
+/// A value in the document, with its definition.
+#[derive(Clone, Copy)]
+pub(crate) struct Slot<'d> {
+    pub id: NodeId,
+    pub field: &'d Arc<Field>,
+    /// Whether the value is sensitive, or is within a value that is.
+    pub secret: bool,
+}
+
+/// A value whose definition is an entity.
+#[derive(Clone, Copy)]
+pub(crate) struct EntitySlot<'d> {
+    pub slot: Slot<'d>,
+    /// Whether the value is a default or a locked value, which no caller can have guessed.
+    pub trusted: bool,
+    /// The forms of the mixed input that the value belongs to. Otherwise, only its own definition.
+    pub alternatives: &'d [Arc<Field>],
+}
+
+impl<'d> Slot<'d> {
+    #[inline(always)]
+    pub fn new(id: NodeId, field: &'d Arc<Field>, is_within_secret: bool) -> Self {
+        Self { id, field, secret: is_within_secret || field.policy.sensitive }
+    }
+}
+
+impl Validation<'_> {
+    pub fn is_valid(&self) -> bool {
+        self.violations.is_empty()
+    }
+
+    /// Counts what must be resolved before the values so far can be read.
+    fn unresolved(&self) -> usize {
+        let Self { violations, unlisted, gaps, forms, entities, .. } = self;
+        violations.len() + unlisted + gaps.len() + forms.len() + entities.len()
+    }
+}
+
+impl<'d> Inspector<'_, 'd> {
+    /// Validates the value in `slot` and everything within it.
+    pub fn validate(self, slot: Slot<'d>) -> Validation<'d> {
+        let mut validator = Validator::new(self);
+        validator.value(slot);
+        validator.result
+    }
+
+    /// Validates the one input that `field` defines, and ignores the others.
+    pub fn validate_input(self, field: &'d Arc<Field>) -> Validation<'d> {
+        let mut validator = Validator::new(self);
+        let slot = Slot::new(self.document.entry(ROOT, &field.name), field, false);
+        match self.document.token(slot.id) {
+            Token::Absent => validator.left_out(ROOT, slot),
+            token => validator.entry(ROOT, slot, token),
+        }
+        validator.result
+    }
+
+    /// The form that the value at `id` takes, if `field` is mixed and a form fits.
+    pub fn form(self, id: NodeId, field: &'d Field) -> Option<&'d Arc<Field>> {
+        let Kind::Mixed(_) = field.kind else { return None };
+        let known = self.document.forms.get(&id).copied();
+        self.tables
+            .members(field)
+            .get(known.or_else(|| Validator::new(self).choose_form(id, field))?)
+    }
+
+    /// Calls `visit` with each child of `id` that has a definition, except for locked fields.
+    pub fn defined_children(
+        self,
+        id: NodeId,
+        field: &'d Field,
+        visit: &mut dyn FnMut(NodeId, &'d Arc<Field>),
+    ) {
+        let document = self.document;
+        match (&field.kind, document.token(id)) {
+            (Kind::List(item), Token::List(_)) | (Kind::Dictionary(item), Token::Map(_)) => {
+                document.children(id).for_each(|(child, _)| visit(child, item));
+            }
+            (Kind::Record(_), Token::Map(_)) => {
+                let fields = self.tables.visible(field);
+                for (child, node) in document.children(id) {
+                    let field = fields.clone().find(|field| document.has_key(node, &field.name));
+                    field.into_iter().for_each(|field| visit(child, field));
+                }
+            }
+            (Kind::Mixed(_), _) | (Kind::Tagged(_), Token::Map(_)) => {
+                if let Some(chosen) = self.form(id, field).or_else(|| self.variant(id, field)) {
+                    self.defined_children(id, chosen, visit);
+                }
+            }
+            _ => {}
+        }
+    }
+}
+
+struct Validator<'a, 'd> {
+    inspector: Inspector<'a, 'd>,
+    result: Validation<'d>,
+    /// The form chosen for each value and definition so far. Without this cache, a type that
+    /// contains itself in two forms would take twice as long for each level of nesting.
+    chosen_forms: BTreeMap<(NodeId, u64), Option<usize>>,
+    /// Whether a form is being tried, so that only its validity matters.
+    is_trial: bool,
+}
+
+impl<'a, 'd> Validator<'a, 'd> {
+    #[inline]
+    fn new(inspector: Inspector<'a, 'd>) -> Self {
+        let (result, chosen_forms) = Default::default();
+        Self { inspector, result, chosen_forms, is_trial: false }
+    }
+
+    #[inline(always)]
+    fn value(&mut self, slot: Slot<'d>) {
+        if let Err(kind) = self.inspector.check(slot.id, slot.field) {
+            self.report(slot, kind);
+            // The items of a list that is merely too long can still be validated.
+            if !matches!(
+                kind,
+                ViolationKind::Constraint(Unmet::Items) | ViolationKind::DuplicateItem
+            ) {
+                return;
+            }
+        }
+        if !slot.field.kind.is_scalar() {
+            self.contents(slot);
+        }
+    }
+
+    #[inline(never)]
+    fn contents(&mut self, slot @ Slot { id, field, secret }: Slot<'d>) {
+        static ANY: LazyLock<Arc<Field>> = LazyLock::new(|| Arc::new(Field::new(Kind::Any)));
+        let (inspector, unresolved) = (self.inspector, self.result.unresolved());
+        match (&field.kind, inspector.document.token(id)) {
+            (_, Token::Null) if field.nullable => return,
+            (Kind::Record(_), _) => self.record(slot),
+            (Kind::List(item), _) => self.items(slot, item),
+            (Kind::Dictionary(item), _) => self.entries(slot, item),
+            (Kind::Any, Token::List(_)) => self.items(slot, &ANY),
+            (Kind::Any, Token::Map(_)) => self.entries(slot, &ANY),
+            (Kind::Tagged(_), _) => {
+                if let Some(variant) = inspector.variant(id, field) {
+                    self.record(Slot::new(id, variant, secret));
+                }
+            }
+            (Kind::Mixed(_), _) => self.mixed(slot),
+            (Kind::Entity(_), _) => {
+                let alternatives = std::slice::from_ref(field);
+                self.result.entities.push(EntitySlot { slot, trusted: false, alternatives });
+            }
+            _ => {}
+        }
+        // A hand-written type cannot read a value whose entities and defaults are still missing.
+        if field.hooks.parser.is_some()
+            && self.result.unresolved() == unresolved
+            && let Err(kind) = inspector.check_parser(id, field)
+        {
+            self.report(slot, kind);
+        }
+    }
+
+    fn mixed(&mut self, slot @ Slot { id, field, secret }: Slot<'d>) {
+        let Some(position) = self.choose_form(id, field) else {
+            return self.report(slot, ViolationKind::Type);
+        };
+        self.result.forms.push((id, position));
+        if !self.is_trial {
+            let forms = self.inspector.tables.members(field);
+            self.value(Slot::new(id, &forms[position], secret));
+            let entity = self.result.entities.last_mut().filter(|entity| entity.slot.id == id);
+            entity.into_iter().for_each(|entity| entity.alternatives = forms);
+        }
+    }
+
+    /// Returns the position of the first form that the value fits, at every depth.
+    fn choose_form(&mut self, id: NodeId, mixed: &'d Field) -> Option<usize> {
+        if let Some(chosen) = self.chosen_forms.get(&(id, mixed.id)) {
+            return *chosen;
+        }
+        let outer = (std::mem::take(&mut self.result), std::mem::replace(&mut self.is_trial, true));
+        let chosen = self.inspector.tables.members(mixed).iter().position(|form| {
+            self.value(Slot::new(id, form, false));
+            std::mem::take(&mut self.result).is_valid()
+        });
+        (self.result, self.is_trial) = outer;
+        self.chosen_forms.insert((id, mixed.id), chosen);
+        chosen
+    }
+
+    fn items(&mut self, list: Slot<'d>, item: &'d Arc<Field>) {
+        for (child, _) in self.inspector.document.children(list.id) {
+            self.value(Slot::new(child, item, list.secret));
+        }
+    }
+
+    fn entries(&mut self, map: Slot<'d>, item: &'d Arc<Field>) {
+        let document = self.inspector.document;
+        let mut keys: Vec<_> =
+            document.children(map.id).map(|(id, _)| (document.key(id), id)).collect();
+        keys.sort_unstable();
+        for pair in keys.windows(2).filter(|pair| pair[0].0 == pair[1].0) {
+            self.report(Slot::new(pair[1].1, item, map.secret), ViolationKind::RepeatedKey);
+        }
+        self.items(map, item);
+    }
+
+    fn record(&mut self, map: Slot<'d>) {
+        let Inspector { document, tables } = self.inspector;
+        let (fields, mut sent) = (tables.members(map.field), PositionSet::default());
+        // Entries usually arrive in the order of declaration, so the next field is tried first.
+        let mut next = 0;
+        for (child, node) in document.children(map.id) {
+            let is_named = |it: &Arc<Field>| !it.policy.locked && document.has_key(node, &it.name);
+            let guess = fields.get(next).is_some_and(is_named).then_some(next);
+            let Some(position) = guess.or_else(|| fields.iter().position(is_named)) else {
+                self.report(Slot { id: child, ..map }, ViolationKind::UnknownKey);
+                continue;
+            };
+            let slot = Slot::new(child, &fields[position], map.secret);
+            next = position + 1;
+            if sent.insert(position) {
+                self.entry(map.id, slot, node.token);
+            } else {
+                self.report(slot, ViolationKind::RepeatedKey);
+            }
+        }
+        if sent.len < fields.len() {
+            for (_, field) in fields.iter().enumerate().filter(|(at, _)| sent.insert(*at)) {
+                self.left_out(map.id, Slot::new(map.id, field, map.secret));
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn entry(&mut self, map: NodeId, slot: Slot<'d>, token: Token) {
+        if matches!(token, Token::Null) && !slot.field.required && !slot.field.nullable {
+            self.result.nulls.push(slot.id);
+            self.left_out(map, slot);
+        } else {
+            self.value(slot);
+        }
+    }
+
+    fn left_out(&mut self, map: NodeId, slot: Slot<'d>) {
+        let slot = Slot { id: map, ..slot };
+        if slot.field.default.is_some() || slot.field.hooks.computed_default.is_some() {
+            self.result.gaps.push(slot);
+        } else if slot.field.required {
+            self.report(slot, ViolationKind::Missing);
+        }
+    }
+
+    #[cold]
+    fn report(&mut self, slot: Slot<'d>, kind: ViolationKind) {
+        if self.result.violations.len() < MAX_VIOLATIONS {
+            self.result.violations.push((slot, kind));
+        } else {
+            self.result.unlisted += 1;
+        }
+    }
+}
+
+/// A bit set of the fields that a map has sent. It allocates only for more than 64 fields.
+#[derive(Default)]
+struct PositionSet {
+    first: u64,
+    rest: Vec<u64>,
+    len: usize,
+}
+
+impl PositionSet {
+    /// Returns whether the position is new.
+    #[inline]
+    fn insert(&mut self, position: usize) -> bool {
+        let word = match position / 64 {
+            0 => &mut self.first,
+            word => {
+                self.rest.resize(self.rest.len().max(word), 0);
+                &mut self.rest[word - 1]
+            }
+        };
+        let is_new = *word & (1 << (position % 64)) == 0;
+        *word |= 1 << (position % 64);
+        self.len += usize::from(is_new);
+        is_new
+    }
+}
