@@ -183,7 +183,10 @@ impl<'a> Client<'a> {
         } else if is_mcp {
             let parts = json["result"]["content"].as_array().into_iter().flatten();
             let parts: Vec<_> = parts.filter_map(|part| part["text"].as_str()).collect();
-            let outputs = parts.first().and_then(|first| serde_json::from_str(first).ok());
+            // A tool whose only output is a string sends that string raw.
+            let outputs = parts.first().map(|first| {
+                serde_json::from_str(first).unwrap_or_else(|_| serde_json::json!({"result": first}))
+            });
             (json["result"]["isError"] != true, parts.join("\n"), outputs.unwrap_or_default())
         } else {
             (true, String::new(), json["outputs"].take())

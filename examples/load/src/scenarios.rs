@@ -81,7 +81,7 @@ pub fn pages(client: &mut Client<'_>) -> Result<(), Stop> {
         given(client, client.number).cursor = Some(cursor.to_owned());
         answer = client.call("read_more", json!({"cursor": cursor}))?;
     }
-    let is_whole = serde_json::from_str(&whole).ok() == Some(json!({"result": text.repeat(30)}));
+    let is_whole = whole == text.repeat(30);
     is_whole.then_some(()).ok_or_else(|| Stop::Wrong(format!("the pages make {whole}")))
 }
 
