@@ -1,13 +1,8 @@
-//! The sections of a doc comment, which both the macros and `Builder::build` check. Each case runs
-//! against both.
+//! The sections of a doc comment, which the macros and `Builder::build` find with the same code.
 //!
 //! This is a program of its own, because its invalid tools make every `build` fail.
 
 #![allow(clippy::empty_docs, reason = "an empty doc comment is one of the cases")]
-
-#[path = "../../tool-macros/src/rules.rs"]
-#[expect(dead_code, reason = "the rules for names and bounds are tested in another program")]
-mod in_macros;
 
 use tool::{Runtime, tool};
 
@@ -26,8 +21,7 @@ macro_rules! cases {
         #[test]
         fn $rule() {
             let errors = Runtime::builder().build().unwrap_err().to_string();
-            for (id, doc, is_valid) in [$((stringify!($id), $doc, $is_valid)),*] {
-                assert_eq!(in_macros::$rule(doc), is_valid, "the macro, on {id}");
+            for (id, is_valid) in [$((stringify!($id), $is_valid)),*] {
                 assert_eq!(!errors.contains(&format!("`{id}`")), is_valid, "`build`, on {id}");
             }
         }

@@ -7,13 +7,13 @@ use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::spanned::Spanned;
 use syn::{Expr, Lit, Result, UnOp};
 
+use crate::bound::Bound;
 use crate::errors::Errors;
 use crate::options::{
     Declaration, Form, FromOption, OptionList, RawOption, as_literal, as_string, ungroup,
 };
-use crate::rules::Bound;
+use crate::types;
 use crate::values::Text;
-use crate::{pattern, types};
 
 /// One kind of constraint.
 struct Kind {
@@ -128,7 +128,8 @@ impl Constraints {
         for constraint in &self.0 {
             match &constraint.argument {
                 Argument::Pattern(text) => {
-                    if let Some(Err(why)) = as_string(&text.0).map(|it| pattern::check(&it.value()))
+                    if let Some(Err(why)) =
+                        as_string(&text.0).map(|it| tool_rules::pattern::parse(&it.value()))
                     {
                         errors.at(text, why);
                     }

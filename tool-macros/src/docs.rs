@@ -6,9 +6,9 @@
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 use syn::{Attribute, Expr, Meta};
+use tool_rules::docs::{description, returns};
 
 use crate::options::as_string;
-use crate::rules;
 
 /// The doc comment of a function, a parameter, a field or a variant. It expands to a `&str`.
 pub struct Docs<'a> {
@@ -40,11 +40,11 @@ impl<'a> Docs<'a> {
     }
 
     pub fn lacks_description(&self) -> bool {
-        self.text.as_ref().is_some_and(|text| !rules::has_description(text))
+        self.text.as_ref().is_some_and(|text| description(text).is_empty())
     }
 
     pub fn lacks_returns_section(&self) -> bool {
-        self.text.as_ref().is_some_and(|text| !rules::has_returns_section(text))
+        self.text.as_ref().is_some_and(|text| returns(text).is_empty())
     }
 }
 

@@ -11,6 +11,7 @@
 //! The entry points are `tool`, `subscriber` and `derive`. `handler` is the model of a function
 //! with inputs and an output, and `field` is the model of the options on one value.
 
+mod bound;
 mod constant;
 mod constraints;
 mod derive;
@@ -21,9 +22,7 @@ mod function;
 mod handler;
 mod names;
 mod options;
-mod pattern;
 mod refine;
-mod rules;
 mod serde;
 mod subscriber;
 mod tool;

@@ -4,10 +4,10 @@ use proc_macro2::{Ident, Span, TokenStream};
 use quote::ToTokens;
 use syn::ext::IdentExt;
 use syn::{LitStr, Result};
+use tool_rules::names::{NAME_RULE, is_wire_name};
 
 use crate::errors::Errors;
 use crate::options::{FromOption, RawOption};
-use crate::rules::{self, NAME_RULE};
 
 /// A wire name, with the span of the tokens that it came from. It expands to a string literal.
 #[derive(Clone)]
@@ -47,7 +47,7 @@ impl Name {
     }
 
     pub fn validate(&self, errors: &mut Errors) {
-        if !rules::is_wire_name(&self.text) {
+        if !is_wire_name(&self.text) {
             let text = &self.text;
             errors.at(
                 self,

@@ -2,13 +2,13 @@
 
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote, quote_spanned};
+use tool_rules::names::{NAME_RULE, is_tool_id};
 
 use crate::errors::Errors;
 use crate::function::{self, Expansion, Function, optional};
 use crate::handler::{self, Handler};
 use crate::names::Name;
 use crate::options::{OptionList, as_string, declare_options};
-use crate::rules::{self, NAME_RULE};
 use crate::values::{Boolean, CratePath, Duration, Flag, NonLiteral, Operation, Text};
 
 declare_options! {
@@ -89,7 +89,7 @@ impl<'a> Tool<'a> {
     }
 
     fn validate(&self, errors: &mut Errors) -> Expansion {
-        if let Some(id) = self.literal_id().filter(|id| !rules::is_tool_id(&id.text)) {
+        if let Some(id) = self.literal_id().filter(|id| !is_tool_id(&id.text)) {
             let text = &id.text;
             errors.at(&id, format!("`{text}` is not a valid tool id; write `id = \"name\"` or `id = \"prefix:name\"`, using {NAME_RULE}"));
         }

@@ -1,9 +1,9 @@
-//! Names and bounds, which both the macros and `Builder::build` check. Each case runs against both.
+//! Names and bounds. The macros compare bounds themselves, so those cases run against both them and
+//! `Builder::build`.
 //!
 //! The cases for doc sections are in `tests/doc_sections.rs`, because they make `build` fail.
 
-#[path = "../../../tool-macros/src/rules.rs"]
-#[expect(dead_code, reason = "the rules for doc sections are tested in another program")]
+#[path = "../../../tool-macros/src/bound.rs"]
 mod in_macros;
 
 use tool::definition::Number;
@@ -47,9 +47,7 @@ fn names_and_ids() {
         (&format!("a:{}", long(62)), false, false),
     ] {
         let input = InputDefinition::new::<u8>(text, "A number.");
-        assert_eq!(in_macros::is_wire_name(text), is_name, "the macro, on the name {text:?}");
         assert_eq!(builds_with(input), is_name, "`build`, on the name {text:?}");
-        assert_eq!(in_macros::is_tool_id(text), is_id, "the macro, on the id {text:?}");
         assert_eq!(builds(dynamic_tool(text)), is_id, "`build`, on the id {text:?}");
     }
 }

@@ -2,8 +2,7 @@
 
 use super::request::Target;
 use crate::invoker::Capability;
-use crate::value::describe::tables::Definition;
-use crate::value::document::{Document, ROOT, Token};
+use crate::value::{Definition, Document, ROOT, Token};
 use crate::{Error, Result};
 
 /// The inputs of a call as it is being prepared.

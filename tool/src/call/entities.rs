@@ -2,20 +2,17 @@
 //!
 //! There is one call to `Entity::load_many` for each Rust type, however many ids the call has.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::{Arc, LazyLock};
 
 use super::request::Target;
-use crate::definition::Format;
-use crate::definition::field::{EntityType, Key, Kind};
+use crate::definition::{EntityType, Format, Kind};
 use crate::invoker::Capability;
 use crate::registry::suppliers::Suppliers;
-use crate::value::AnyEntity;
-use crate::value::describe::tables::Definition;
-use crate::value::document::{Document, Token};
 use crate::value::entity::any::Loaded;
 use crate::value::validate::explain::INEXACT;
-use crate::value::validate::validator::{EntitySlot, MAX_VIOLATIONS, Slot};
+use crate::value::validate::validator::MAX_VIOLATIONS;
+use crate::value::{AnyEntity, Definition, Document, EntitySlot, Slot, Token};
 use crate::{Error, Result, Violation};
 
 /// One entity value among the inputs.
@@ -121,8 +118,18 @@ pub(super) async fn load(
     refuse(document, root, inexact, |_| INEXACT.to_owned())?;
 
     let mut found = BTreeMap::new();
-    for (loader, ids) in batches(&references, repair) {
-        found.insert(loader, (root.tables.loaders[&loader].load)(&ids, cx).await?);
+    for Reference { wanted, .. } in &references {
+        if !found.contains_key(&wanted.loader) {
+            let same_type = references.iter().filter(|it| it.wanted.loader == wanted.loader);
+            let mut seen = HashSet::new();
+            let ids = same_type.flat_map(|it| it.ids(repair)).filter(|id| seen.insert(*id));
+            let ids: Vec<_> = ids.map(str::to_owned).collect();
+            let load = root.tables.loaders[&wanted.loader].load;
+            found.insert(
+                wanted.loader,
+                if ids.is_empty() { HashMap::new() } else { load(&ids, cx).await? },
+            );
+        }
     }
 
     let mut missing = Vec::new();
@@ -150,23 +157,6 @@ pub(super) async fn load(
         message if uses_handles => format!("{message}; {}", suppliers.advice(reference.wanted)),
         message => message,
     })
-}
-
-/// Groups the distinct ids by their loader, in the order in which they appear.
-fn batches(references: &[Reference<'_>], repair: bool) -> Vec<(Key, Vec<String>)> {
-    let (mut batches, mut seen) = (Vec::<(Key, Vec<String>)>::new(), HashSet::new());
-    for reference in references {
-        let loader = reference.wanted.loader;
-        for id in reference.ids(repair) {
-            let position =
-                batches.iter().position(|(known, _)| *known == loader).unwrap_or_else(|| {
-                    batches.push((loader, Vec::new()));
-                    batches.len() - 1
-                });
-            batches[position].1.extend(seen.insert((position, id)).then(|| id.to_owned()));
-        }
-    }
-    batches
 }
 
 /// Fails with a violation for each of `references`, if there are any.

@@ -17,17 +17,11 @@ use super::request::Call;
 use super::{entities, inputs, outputs, question, refine};
 use crate::context::diagnostics::{catch_panics, poll_catching_panics};
 use crate::context::secrets::Secrets;
-use crate::definition::field::Field;
-use crate::definition::tool::ToolInfo;
-use crate::event::Finished;
-use crate::event::scope::Scope;
-use crate::event::subscriber::{AnyEvent, EventKind, Subscribers};
+use crate::definition::{Field, ToolInfo};
+use crate::event::{AnyEvent, EventKind, Finished, Scope, Subscribers};
 use crate::invoker::Capability;
 use crate::registry::spec::ParameterError;
-use crate::value::Reader;
-use crate::value::describe::tables::Definition;
-use crate::value::describe::tool::ToolData;
-use crate::value::document::ROOT;
+use crate::value::{Definition, ROOT, Reader, ToolData};
 use crate::{CallError, Error, ErrorKind, Invoker, Outcome, Result, ToolDefinition};
 
 /// The state of a call that has started.

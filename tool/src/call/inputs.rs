@@ -7,13 +7,10 @@ use super::arguments::Arguments;
 use super::entities;
 use super::request::Target;
 use super::transform::Transformer;
-use crate::definition::field::Kind;
-use crate::event::PreInvoke;
-use crate::event::subscriber::{AnyEvent, EventKind};
-use crate::value::describe::tables::Definition;
-use crate::value::document::{Document, NONE, ROOT, Token};
+use crate::definition::Kind;
+use crate::event::{AnyEvent, EventKind, PreInvoke};
 use crate::value::validate::defaults::default_value;
-use crate::value::validate::validator::{EntitySlot, Slot, Validation};
+use crate::value::{Definition, Document, EntitySlot, NONE, ROOT, Slot, Validation};
 use crate::{Error, ErrorKind, Result, Value};
 
 /// Validates the inputs as they were sent, unless an `InputTransform` subscriber must see them
@@ -40,11 +37,8 @@ pub(super) async fn accept<'a>(
         let declared = &target.tool.0.inputs;
         let transformer = Transformer::new(target, declared);
         transformer.repair_names(document, ROOT, &declared.field);
-        let mut inputs = Vec::new();
-        let inspector = document.inspect(&declared.tables);
-        inspector
-            .defined_children(ROOT, &declared.field, &mut |id, input| inputs.push((id, input)));
-        inputs.retain(|(_, input)| !input.is_refined());
+        let inputs = document.inspect(&declared.tables).children(ROOT, &declared.field);
+        let inputs = inputs.filter(|(_, input)| !input.is_refined()).collect();
         transformer.run(document, inputs).await?;
     }
     let mut event = PreInvoke::new(target.scope(), document, validation.as_ref(), None);
@@ -78,13 +72,9 @@ pub(super) async fn accept_one(
         }
     }
     // The default is inserted before validation, because the refiner may have excluded it.
-    let is_left_out = match document.token(document.entry(ROOT, &field.name)) {
-        Token::Null => !field.nullable,
-        token => matches!(token, Token::Absent),
-    };
-    let default = is_left_out
-        .then(|| default_value(document, &root, Slot::new(ROOT, field, false)))
-        .flatten();
+    let is_left_out = document.is_left_out((document.entry(ROOT, &field.name), field));
+    let gap = Some(Slot::new(ROOT, field, false)).filter(|_| is_left_out);
+    let default = gap.and_then(|gap| default_value(document, &root, gap));
     default.iter().for_each(|default| document.set_named(&field.name, default));
     let accepted = async {
         let validation = document.inspect(&root.tables).validate_input(field);
@@ -111,7 +101,7 @@ fn normalize_integers(document: &mut Document, input: &Definition) {
     while let Some((id, field)) = pending.pop() {
         let inspector = document.inspect(&input.tables);
         let field = inspector.form(id, field).unwrap_or(field);
-        inspector.defined_children(id, field, &mut |id, field| pending.push((id, field)));
+        pending.extend(inspector.children(id, field));
         if let (Kind::Integer, Some(integer)) = (&field.kind, document.token(id).as_integer()) {
             document.set(id, &Value::Integer(integer));
         }

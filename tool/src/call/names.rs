@@ -2,9 +2,8 @@
 
 use std::sync::Arc;
 
-use crate::definition::field::{Field, Kind};
-use crate::value::describe::tables::Tables;
-use crate::value::document::{Document, NONE, NodeId, Token};
+use crate::definition::{Field, Kind};
+use crate::value::{Document, NONE, NodeId, Tables, Token};
 
 /// Renames each unknown key of the map at `id` that matches exactly one field that was not sent.
 pub(super) fn repair(document: &mut Document, tables: &Tables, id: NodeId, field: &Field) {

@@ -3,17 +3,12 @@
 use std::collections::HashSet;
 
 use super::request::Target;
-use super::transform::{Place, is_left_out};
 use crate::diagnostics::log;
-use crate::event::subscriber::{AnyEvent, EventKind};
-use crate::event::{OutputTransform, PostInvoke};
+use crate::event::{AnyEvent, EventKind, OutputTransform, PostInvoke};
 use crate::invoker::Capability;
 use crate::registry::normalize::Published;
-use crate::value::describe::tables::Definition;
-use crate::value::document::{Document, ROOT, Token};
-use crate::value::reply::{Results, Returned};
-use crate::value::validate::inspector::Inspector;
-use crate::value::validate::validator::EntitySlot;
+use crate::value::reply::Results;
+use crate::value::{Definition, Document, EntitySlot, ROOT, Returned, Token};
 use crate::{Error, Operation, Outcome, Result};
 
 /// Checks the outputs against the tool's declared definitions.
@@ -158,37 +153,27 @@ fn redact(outputs: &mut Document, root: &Definition, removed: &HashSet<u64>) {
         if removed.contains(&field.id) {
             outputs.remove(id);
         } else {
-            outputs
-                .inspect(&root.tables)
-                .defined_children(id, field, &mut |id, it| pending.push((id, it)));
+            pending.extend(outputs.inspect(&root.tables).children(id, field));
         }
     }
 }
 
 /// Runs the `OutputTransform` subscribers, children first. Returns whether anything changed.
 async fn transform_values(target: Target<'_>, outputs: &mut Document) -> Result<bool> {
-    fn children_first<'d>(
-        inspector: Inspector<'_, 'd>,
-        (id, field): Place<'d>,
-        visit: &mut dyn FnMut(Place<'d>),
-    ) {
-        inspector.defined_children(id, field, &mut |id, field| {
-            children_first(inspector, (id, field), visit);
-            visit((id, field));
-        });
-    }
-
-    let (subscribers, root) =
-        (target.subscribers(EventKind::OutputTransform), &target.tool.0.outputs);
+    let subscribers = target.subscribers(EventKind::OutputTransform);
+    let root = &target.tool.0.outputs;
     let (mut places, mut changed) = (Vec::new(), false);
-    if !subscribers.is_empty() {
-        children_first(outputs.inspect(&root.tables), (ROOT, &root.field), &mut |place| {
-            places.extend(subscribers.iter().any(|it| it.watches(place.1)).then_some(place));
-        });
+    // Listing parents first and last children first gives the wanted order in reverse.
+    let mut pending = Vec::from_iter((!subscribers.is_empty()).then_some((ROOT, &root.field)));
+    while let Some(place @ (id, field)) = pending.pop() {
+        pending.extend(outputs.inspect(&root.tables).children(id, field));
+        places.extend(
+            (id != ROOT && subscribers.iter().any(|it| it.watches(field))).then_some(place),
+        );
     }
-    for place @ (id, field) in places {
+    for place @ (id, field) in places.into_iter().rev() {
         for subscriber in subscribers.iter().filter(|subscriber| subscriber.watches(field)) {
-            if !is_left_out(outputs, place) {
+            if !outputs.is_left_out(place) {
                 let mut event =
                     OutputTransform::new(target.scope(), outputs, id, root.inner(field));
                 subscriber.notify(AnyEvent::OutputTransform(&mut event)).await?;

@@ -8,12 +8,11 @@ use super::refine::refine;
 use super::request::{Call, Target};
 use super::transform::Transformer;
 use crate::context::secrets::Secrets;
-use crate::definition::field::Field;
+use crate::definition::Field;
 use crate::diagnostics::catch_panics;
-use crate::event::scope::Scope;
+use crate::event::Scope;
 use crate::registry::{normalize, order};
-use crate::value::describe::tables::Definition;
-use crate::value::document::{Document, ROOT};
+use crate::value::{Definition, Document, ROOT};
 use crate::{CallError, ErrorKind, Result, ToolDefinition};
 
 /// The most live choices that a catalog shows for one input.

@@ -5,12 +5,10 @@ use std::sync::Arc;
 use super::arguments::Arguments;
 use super::inputs;
 use super::request::Target;
-use crate::definition::field::Field;
+use crate::definition::Field;
 use crate::definition::narrow::narrow;
 use crate::registry::{lint, order};
-use crate::value::describe::tables::{Definition, Tables};
-use crate::value::document::{Document, ROOT};
-use crate::value::{Invalid, Reader};
+use crate::value::{Definition, Document, Invalid, ROOT, Reader, Tables};
 use crate::{Error, ErrorKind, Result};
 
 /// Refines and accepts each input that has a refiner. The other inputs are accepted already.

@@ -4,13 +4,11 @@ use std::fmt;
 use std::sync::Arc;
 
 use crate::definition::text;
-use crate::event::Subscriber;
-use crate::event::scope::Scope;
-use crate::event::subscriber::EventKind;
+use crate::event::{EventKind, Scope, Subscriber};
 use crate::registry::lookup::{Registry, Tool};
 use crate::registry::plan::Plan;
 use crate::registry::spec::Declared;
-use crate::value::pinned::Pinned;
+use crate::value::Pinned;
 use crate::{Caller, Context, Error, Progress, Result, Signal, ToolDefinition, Value};
 
 /// A call to a tool, which has not started yet.

@@ -4,8 +4,7 @@ use std::fmt;
 use std::sync::{Arc, PoisonError, RwLock};
 
 use super::request::Call;
-use crate::event::Subscriber;
-use crate::event::scope::Scope;
+use crate::event::{Scope, Subscriber};
 use crate::invoker::Capability;
 use crate::registry::assemble::assemble;
 use crate::registry::lookup::Registry;

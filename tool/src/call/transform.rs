@@ -1,32 +1,15 @@
 //! Runs the `InputTransform` subscribers over each input value, including the built-in repair.
 
-use std::sync::Arc;
-
 use super::names;
 use super::request::Target;
-use crate::definition::field::{Field, Kind};
-use crate::event::subscriber::{AnyEvent, EventKind};
-use crate::event::{InputTransform, Subscriber};
+use crate::definition::{Field, Kind};
+use crate::event::{AnyEvent, EventKind, InputTransform, Subscriber};
 use crate::invoker::Capability;
-use crate::value::describe::tables::Definition;
-use crate::value::document::{Document, NodeId, Token};
-use crate::value::entity::loader::BoxFuture;
+use crate::value::{BoxFuture, Definition, Document, NodeId, Place, Token};
 use crate::{Error, Result};
-
-/// A value in the document, and its definition.
-pub(super) type Place<'d> = (NodeId, &'d Arc<Field>);
 
 /// Each trial of a form multiplies the work, so trials nest only this deep.
 const MAX_TRIALS: u8 = 2;
-
-/// Whether the value is missing, or is a null that means the same.
-pub(super) fn is_left_out(document: &Document, (id, field): Place<'_>) -> bool {
-    match document.token(id) {
-        Token::Absent => true,
-        Token::Null => !field.required && !field.nullable,
-        _ => false,
-    }
-}
 
 #[derive(Clone, Copy)]
 pub(super) struct Transformer<'a> {
@@ -62,27 +45,22 @@ impl<'a> Transformer<'a> {
                 }
                 for subscriber in subscribers.iter().filter(|it| it.watches(field)) {
                     let is_wanted = match subscriber.0.invalid_only {
-                        true => !self.fits(document, place),
-                        false => self.trials == 0,
+                        true => !self.is_settled(document, place),
+                        false => self.trials == 0 && !document.is_left_out(place),
                     };
-                    if is_wanted && !is_left_out(document, place) {
+                    if is_wanted {
                         self.notify(*subscriber, document, place).await?;
                     }
                 }
                 if let Kind::Mixed(_) = field.kind {
-                    if self.trials < MAX_TRIALS
-                        && !is_left_out(document, place)
-                        && !self.fits(document, place)
-                    {
+                    if self.trials < MAX_TRIALS && !self.is_settled(document, place) {
                         self.try_forms(document, place).await?;
                     }
                     stack.extend(document.inspect(tables).form(id, field).map(|form| (id, form)));
                 } else if !field.kind.is_scalar() {
                     self.repair_names(document, id, field);
                     let start = stack.len();
-                    document
-                        .inspect(tables)
-                        .defined_children(id, field, &mut |id, it| stack.push((id, it)));
+                    stack.extend(document.inspect(tables).children(id, field));
                     stack[start..].reverse();
                 }
             }
@@ -124,7 +102,7 @@ impl<'a> Transformer<'a> {
         let (trial, sent) = (Self { trials: self.trials + 1, ..self }, document.value(id));
         for form in self.root.tables.members(mixed) {
             trial.run(document, vec![(id, form)]).await?;
-            if is_left_out(document, place) || self.fits(document, place) {
+            if self.is_settled(document, place) {
                 break;
             }
             document.set(id, &sent);
@@ -132,10 +110,12 @@ impl<'a> Transformer<'a> {
         Ok(())
     }
 
-    fn fits(self, document: &Document, (id, field): Place<'a>) -> bool {
+    /// Whether the value is left out or fits its definition, so that it needs no repair.
+    fn is_settled(self, document: &Document, place @ (id, field): Place<'a>) -> bool {
         let inspector = document.inspect(&self.root.tables);
         let is_null = || field.nullable && matches!(document.token(id), Token::Null);
         match field.kind {
+            _ if document.is_left_out(place) => true,
             Kind::Mixed(_) => is_null() || inspector.form(id, field).is_some(),
             _ => inspector.check(id, field).is_ok(),
         }

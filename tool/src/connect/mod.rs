@@ -42,11 +42,5 @@ mod token;
 #[cfg(feature = "runner")]
 mod turns;
 
-#[cfg(feature = "agent")]
-use self::encoding::base64;
-#[cfg(feature = "agent")]
-use self::encoding::envelope;
-#[cfg(feature = "agent")]
-use self::future::BoxFuture;
 #[cfg(feature = "runner")]
 pub use self::runner::Runner;

@@ -15,11 +15,15 @@ pub(crate) mod text;
 pub(crate) mod tool;
 pub(crate) mod types;
 
+pub(crate) use self::constraints::Constraint;
 pub use self::constraints::{Choice, Constraints};
+pub(crate) use self::field::{EntityType, Field, Key, Kind, Members};
 pub use self::format::Format;
 pub use self::number::Number;
 pub use self::operation::Operation;
 pub use self::pattern::Pattern;
+pub(crate) use self::tool::ToolInfo;
+pub(crate) use self::types::{NamedType, Types};
 // The public handles pair that data with loaders and refiners, so they belong to `value`. They are
 // exported here because users look for them here.
 pub use crate::value::describe::family::{InputDefinition, OutputDefinition, Shape};

@@ -1,8 +1,6 @@
 //! The `pattern` constraint, which the runtime matches exactly as a caller's validator does.
 
 mod alphabet;
-mod property;
-mod syntax;
 
 use std::fmt;
 use std::sync::Arc;
@@ -43,7 +41,7 @@ impl Pattern {
     /// If JavaScript would refuse the pattern, if it uses look-around or a back-reference, or if
     /// its repetitions add up to more than 100,000 characters. The message says what to write.
     pub fn new(source: &str) -> Result<Self, String> {
-        let expression = syntax::parse(source)?;
+        let expression = tool_rules::pattern::parse(source)?;
         let alphabet = Alphabet::new(&expression);
         // The parser limits the size, so that the macros and the runtime accept the same patterns.
         let regex = Regex::builder()

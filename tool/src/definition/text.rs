@@ -1,50 +1,13 @@
-//! Text helpers: descriptions from doc comments, labels from names, and quoting for messages.
+//! Text helpers: labels from names, suggestions, and quoting for messages.
 
-/// Returns the doc comment up to its first heading.
-pub(crate) fn description(doc: &str) -> String {
-    section(doc, None)
-}
-
-/// Returns the text under the doc comment's `# Returns` heading.
-pub(crate) fn returns(doc: &str) -> String {
-    section(doc, Some("Returns"))
-}
-
-fn section(doc: &str, title: Option<&str>) -> String {
-    let indent = |line: &str| line.len() - line.trim_start_matches([' ', '\t']).len();
-    let doc = doc.trim_start_matches('\u{feff}');
-    let margin = doc.lines().filter(|line| !line.trim().is_empty()).map(indent).min().unwrap_or(0);
-    let mut kept = Vec::new();
-    let mut inside = title.is_none();
-    let mut fenced = false;
-    for line in doc.lines().map(|line| line.get(margin..).unwrap_or_default()) {
-        let start = line.trim_start();
-        fenced ^= start.starts_with("```") || start.starts_with("~~~");
-        let heading = start.trim_start_matches('#');
-        if !fenced && indent(line) < 4 && start.starts_with('#') && heading.starts_with(' ') {
-            if inside {
-                break;
-            }
-            inside = title.is_some_and(|title| heading.trim().eq_ignore_ascii_case(title));
-        } else if inside {
-            kept.push(line);
-        }
-    }
-    kept.join("\n").trim().to_owned()
-}
+pub(crate) use tool_rules::docs::{description, returns};
+pub(crate) use tool_rules::names::is_wire_name;
 
 /// Derives a label from a name: `desk:send_notice` becomes `Send notice`.
 pub(crate) fn label(name: &str) -> String {
     let words = name.rsplit(':').next().unwrap_or(name).replace('_', " ");
     let mut chars = words.trim().chars();
     chars.next().into_iter().flat_map(char::to_uppercase).chain(chars).collect()
-}
-
-/// Whether every model provider accepts `name` for a tool or a property.
-pub(crate) fn is_wire_name(name: &str) -> bool {
-    name.len() <= 64
-        && name.starts_with(|first: char| !first.is_ascii_digit())
-        && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
 }
 
 /// Returns up to three of `known` that resemble `name`, the most similar first.

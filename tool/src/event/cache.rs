@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 
 use crate::Value;
-use crate::value::document::{Document, NodeId, ROOT};
+use crate::value::{Document, NodeId, ROOT};
 
 #[derive(Default)]
 pub(crate) struct ValueCache {

@@ -3,8 +3,7 @@
 use std::time::Duration;
 
 use super::scope::{Scope, event_methods};
-use crate::value::describe::tables::Definition;
-use crate::value::document::Document;
+use crate::value::{Definition, Document};
 use crate::{CallError, Outcome, Value};
 
 /// The end of a call, whether it succeeded or failed. Use it for audit trails and metrics.

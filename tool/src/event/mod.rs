@@ -24,5 +24,8 @@ pub use self::finished::Finished;
 pub use self::normalize::{InputNormalize, OutputNormalize};
 pub use self::post_invoke::PostInvoke;
 pub use self::pre_invoke::{EntityInput, PreInvoke};
+pub(crate) use self::scope::Scope;
+pub(crate) use self::step::Step;
 pub use self::subscriber::Subscriber;
+pub(crate) use self::subscriber::{AnyEvent, EventKind, Subscribers};
 pub use self::transform::{InputTransform, OutputTransform};

@@ -2,8 +2,7 @@
 
 use super::cache::ValueCache;
 use super::scope::{Scope, event_methods};
-use crate::value::AnyEntity;
-use crate::value::document::{Document, ROOT};
+use crate::value::{AnyEntity, Document, ROOT};
 use crate::{Entity, Outcome, Ref, Value};
 
 /// The outputs of a call, after [`OutputTransform`](super::OutputTransform).

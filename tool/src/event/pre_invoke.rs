@@ -2,11 +2,8 @@
 
 use super::cache::ValueCache;
 use super::scope::{Scope, event_methods};
-use crate::definition::field::Kind;
-use crate::value::AnyEntity;
-use crate::value::describe::tables::Definition;
-use crate::value::document::{Document, NodeId};
-use crate::value::validate::validator::Validation;
+use crate::definition::Kind;
+use crate::value::{AnyEntity, Definition, Document, NodeId, Validation};
 use crate::{Entity, InputDefinition, Ref, Value};
 
 /// The inputs of a call, after [`InputTransform`](super::InputTransform) and before defaults,

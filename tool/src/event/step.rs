@@ -1,6 +1,6 @@
 //! One calling convention for sync and async functions, which both tools and subscribers can be.
 
-use crate::value::entity::loader::BoxFuture;
+use crate::value::BoxFuture;
 
 /// The result of a sync function, or the future of an async one.
 #[doc(hidden)]

@@ -8,9 +8,9 @@ use super::{
     Finished, InputNormalize, InputTransform, OutputNormalize, OutputTransform, PostInvoke,
     PreInvoke,
 };
-use crate::definition::field::{Field, Kind};
+use crate::definition::{Field, Kind};
 use crate::invoker::Capability;
-use crate::value::describe::tables::Definition;
+use crate::value::Definition;
 use crate::{Error, Invoker, Result, ToolDefinition};
 
 #[derive(Debug)]

@@ -3,8 +3,7 @@
 use std::sync::OnceLock;
 
 use super::scope::{Scope, event_methods};
-use crate::value::describe::tables::Definition;
-use crate::value::document::{Document, NodeId};
+use crate::value::{Definition, Document, NodeId};
 use crate::{InputDefinition, OutputDefinition, Value};
 
 /// What a subscriber did to a value.

@@ -6,10 +6,9 @@ use std::sync::Arc;
 use super::error::BuildProblemKind::{Conflict, UnknownName};
 use super::error::{BuildProblem, BuildProblemKind};
 use crate::ToolDefinition;
-use crate::definition::field::Field;
-use crate::definition::text;
-use crate::definition::tool::{Flags, ToolInfo};
-use crate::value::describe::tool::ToolData;
+use crate::definition::tool::Flags;
+use crate::definition::{Field, ToolInfo, text};
+use crate::value::ToolData;
 
 #[derive(Clone)]
 pub(super) struct Adjustment {

@@ -11,8 +11,7 @@ use super::error::{BuildError, BuildProblem};
 use super::lint;
 use super::lookup::{Registry, Tool, View};
 use super::spec::{ANNOTATED, Declared, TOOL_API_0_1_SUBSCRIBERS as SUBSCRIBERS};
-use crate::definition::field::Kind;
-use crate::definition::text;
+use crate::definition::{Kind, text};
 use crate::event::Subscriber;
 use crate::{Invoker, ToolDefinition};
 

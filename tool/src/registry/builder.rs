@@ -9,7 +9,7 @@ use super::adjust::{Adjustment, Alias, Change};
 use super::spec::Declared;
 use crate::context::state::States;
 use crate::event::Subscriber;
-use crate::value::parse::MAX_DEPTH;
+use crate::value::MAX_DEPTH;
 use crate::{DynamicTool, Invoker, ToolDefinition, Value};
 
 type Filter = Arc<dyn Fn(&ToolDefinition) -> bool + Send + Sync>;

@@ -6,12 +6,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::spec::{Body, Declared};
-use crate::definition::field::Field;
-use crate::definition::tool::ToolInfo;
-use crate::event::step::Step;
-use crate::value::describe::tables::Definition;
-use crate::value::describe::tool::ToolData;
-use crate::value::reply::Returned;
+use crate::definition::{Field, ToolInfo};
+use crate::event::Step;
+use crate::value::{Definition, Returned, ToolData};
 use crate::{Context, InputDefinition, Operation, OutputDefinition, Reply, Result, Value};
 
 /// A tool that is defined at run time, for example from configuration or a database's schema. Give it to

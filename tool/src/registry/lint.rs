@@ -3,16 +3,15 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
+use tool_rules::names::{NAME_RULE, is_tool_id};
+
 use super::error::BuildProblem;
 use super::error::BuildProblemKind::InvalidDefinition;
 use super::order;
 use crate::ToolDefinition;
 use crate::definition::constraints::Subject;
-use crate::definition::field::{Field, Kind};
-use crate::definition::text;
-use crate::value::describe::tables::Definition;
-
-const NAME_RULE: &str = "use up to 64 letters, digits and underscores, not starting with a digit";
+use crate::definition::{Field, Kind, text};
+use crate::value::Definition;
 
 pub(crate) fn tool(tool: &ToolDefinition) -> Vec<BuildProblem> {
     let (id, mut problems) = (tool.id(), Vec::new());
@@ -43,14 +42,13 @@ pub(crate) fn tool(tool: &ToolDefinition) -> Vec<BuildProblem> {
 
 fn tool_problems(tool: &ToolDefinition) -> Vec<String> {
     let (inputs, operation) = (&tool.0.inputs, tool.operation());
-    let is_valid_id =
-        text::is_wire_name(tool.wire_name()) && tool.id().splitn(2, ':').all(text::is_wire_name);
     let is_nested_refiner =
         |field: &Field| field.is_refined() && inputs.fields().iter().all(|top| top.id != field.id);
     let is_reserved = |output: &Arc<Field>| matches!(&*output.name, "_message" | "_hints");
     let problems = [
         tool.description().trim().is_empty().then(|| "it has no description".into()),
-        (!is_valid_id).then(|| format!("its id is not `name` or `prefix:name`; {NAME_RULE}")),
+        (!is_tool_id(tool.id()))
+            .then(|| format!("its id is not `name` or `prefix:name`; use {NAME_RULE}")),
         (tool.is_destructive() && operation.is_read_only())
             .then(|| format!("a tool of the operation `{operation}` cannot be destructive")),
         (tool.is_additive() && (tool.is_destructive() || operation.is_read_only()))
@@ -93,14 +91,14 @@ fn field_problems(root: &Definition, field: &Field) -> Vec<String> {
         && ![entity.name, entity.noun()].into_iter().all(text::is_wire_name)
     {
         problems.push(format!(
-            "`{entity}` is not a valid entity type; for `TYPE` and `BUNDLE`, {NAME_RULE}"
+            "`{entity}` is not a valid entity type; for `TYPE` and `BUNDLE`, use {NAME_RULE}"
         ));
     }
 
     let mut names = HashSet::new();
     for Field { name, description, .. } in root.tables.fields(field).iter().map(|it| &**it) {
         if !text::is_wire_name(name) {
-            problems.push(format!("`{name}` is not a valid name; {NAME_RULE}"));
+            problems.push(format!("`{name}` is not a valid name; use {NAME_RULE}"));
         } else if !names.insert(name) {
             problems.push(format!("`{name}` is the wire name of two values; rename one"));
         } else if description.trim().is_empty() {

@@ -4,15 +4,12 @@ use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
 use super::lint;
-use crate::definition::field::{Field, Key, Kind, Members};
-use crate::definition::types::NamedType;
+use crate::definition::{Field, Key, Kind, Members, NamedType};
 use crate::diagnostics::catch_panics;
-use crate::event::scope::Scope;
-use crate::event::subscriber::{AnyEvent, EventKind, Subscribers};
-use crate::event::{InputNormalize, OutputNormalize, Subscriber};
-use crate::value::describe::tables::{Definition, Tables};
-use crate::value::describe::tool::ToolData;
-use crate::value::entity::loader::BoxFuture;
+use crate::event::{
+    AnyEvent, EventKind, InputNormalize, OutputNormalize, Scope, Subscriber, Subscribers,
+};
+use crate::value::{BoxFuture, Definition, Tables, ToolData};
 use crate::{InputDefinition, OutputDefinition, Result, ToolDefinition};
 
 /// A tool as it is published to one invoker.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::definition::field::Field;
+use crate::definition::Field;
 
 /// Returns the inputs, each after those that it depends on.
 pub(crate) fn by_dependency(inputs: &[Arc<Field>]) -> Result<Vec<&Arc<Field>>, String> {

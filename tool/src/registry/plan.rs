@@ -3,11 +3,9 @@
 use std::sync::{Arc, OnceLock};
 
 use super::normalize::{self, Published};
-use crate::definition::field::{Field, Kind};
-use crate::event::Subscriber;
-use crate::event::scope::Scope;
-use crate::event::subscriber::Subscribers;
-use crate::value::describe::tables::Definition;
+use crate::definition::{Field, Kind};
+use crate::event::{Scope, Subscriber, Subscribers};
+use crate::value::Definition;
 use crate::{Context, Invoker, Result, ToolDefinition};
 
 pub(crate) struct Plan {

@@ -5,17 +5,12 @@ use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
 use crate::context::state::StateKey;
-use crate::definition::field::{Field, Kind};
-use crate::definition::text;
-use crate::definition::tool::ToolInfo;
-use crate::event::step::Step;
+use crate::definition::{Field, Kind, ToolInfo, text};
+use crate::event::Step;
 use crate::event::subscriber::SubscriberSpec;
 use crate::invoker::Capability;
 use crate::value::describe::spec::FieldSpec;
-use crate::value::describe::tables::Definition;
-use crate::value::describe::tool::ToolData;
-use crate::value::reply::Returned;
-use crate::value::{Invalid, Reader};
+use crate::value::{Definition, Invalid, Reader, Returned, ToolData};
 use crate::{Context, Error, Operation, Result, ToolDefinition};
 
 // The name of a slice is global to the binary, so it includes the crate's name and version.

@@ -1,8 +1,8 @@
 //! Works out which tools can give a caller the entity handles that other tools need.
 
 use super::lookup::Registry;
-use crate::definition::field::{EntityType, Field, Kind};
-use crate::value::describe::tables::Definition;
+use crate::definition::{EntityType, Field, Kind};
+use crate::value::Definition;
 use crate::{Caller, ToolDefinition};
 
 /// The handles that a caller can obtain, starting with none.

@@ -1,10 +1,7 @@
 //! Exports a definition as plain data. Catalog snapshots, forms and the command line read this.
 
-use crate::definition::constraints::Constraint;
-use crate::definition::field::{Field, Key, Kind};
-use crate::definition::types::Types;
-use crate::definition::{Choice, Constraints};
-use crate::value::describe::tables::Definition;
+use crate::definition::{Choice, Constraint, Constraints, Field, Key, Kind, Types};
+use crate::value::Definition;
 use crate::{ToolDefinition, Value};
 
 impl ToolDefinition {

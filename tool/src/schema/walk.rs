@@ -5,12 +5,9 @@
 
 use super::dialect::Options;
 use crate::Value;
-use crate::definition::Format;
-use crate::definition::constraints::Constraint;
-use crate::definition::field::{Field, Key, Kind};
 use crate::definition::text::quote;
-use crate::definition::types::Types;
-use crate::value::describe::tables::Definition;
+use crate::definition::{Constraint, Field, Format, Key, Kind, Types};
+use crate::value::Definition;
 
 type Keywords = Vec<(String, Value)>;
 

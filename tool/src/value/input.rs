@@ -2,7 +2,7 @@
 
 use super::describe::tables::Tables;
 use super::{Invalid, Reader, Value};
-use crate::definition::field::{Field, Kind};
+use crate::definition::{Field, Kind};
 
 /// A type that a tool can take. [Derive it](derive@crate::Input) for your own structs and enums.
 ///

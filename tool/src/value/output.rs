@@ -2,7 +2,7 @@
 
 use super::describe::tables::Tables;
 use super::writer::{Entries, Writer};
-use crate::definition::field::Field;
+use crate::definition::Field;
 
 /// A type that a tool can return. [Derive it](derive@crate::Output) for your own structs and enums.
 ///

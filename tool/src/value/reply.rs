@@ -7,7 +7,7 @@ use super::describe::tables::Tables;
 use super::document::{Document, ROOT};
 use super::parse::MAX_DEPTH;
 use super::{Media, Output, Value};
-use crate::definition::field::Field;
+use crate::definition::Field;
 use crate::{Error, Result};
 
 /// A tool's outputs together with a message or attachments.

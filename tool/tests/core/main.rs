@@ -19,3 +19,4 @@ mod questions;
 mod refiners;
 mod repair;
 mod secrets;
+mod setup;

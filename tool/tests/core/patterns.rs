@@ -5,19 +5,6 @@
 use tool::definition::{Format, Pattern};
 
 #[test]
-fn the_macros_and_the_runtime_have_the_same_parser() {
-    macro_rules! assert_same {
-        ($file:literal) => {
-            let runtime = include_str!(concat!("../../src/definition/pattern/", $file));
-            let macros = include_str!(concat!("../../../tool-macros/src/pattern/", $file));
-            assert!(runtime == macros, "copy the newer {} over the other", $file);
-        };
-    }
-    assert_same!("property.rs");
-    assert_same!("syntax.rs");
-}
-
-#[test]
 fn a_pattern_means_what_it_does_in_javascript() {
     let (letters, long) = ("ø".repeat(255), "😀".repeat(10_000));
     for (source, good, bad) in [

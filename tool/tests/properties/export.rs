@@ -122,7 +122,7 @@ fn patterns() {
 /// The parser lists the names that JavaScript accepts, so every word of that file is a candidate.
 #[test]
 fn unicode_properties() {
-    let source = include_str!("../../src/definition/pattern/property.rs");
+    let source = include_str!("../../../tool-macros/rules/src/pattern/property.rs");
     let words = source.split(|char: char| !char.is_ascii_alphanumeric() && char != '_');
     let names = words.filter(|word| !word.is_empty()).flat_map(|word| {
         [word.to_owned(), word.to_lowercase(), word.replace('_', ""), format!("Is{word}")]

@@ -8,7 +8,7 @@ use serde_json::value::RawValue;
 use super::provider::Provider;
 use super::turn::Turn;
 use crate::ToolDefinition;
-use crate::connect::envelope;
+use crate::connect::encoding::envelope;
 
 /// One call that the model asked for.
 pub(super) struct ToolCall {

@@ -7,7 +7,7 @@ use imagesize::ImageType;
 
 use super::provider::Provider;
 use super::turn::Turn;
-use crate::connect::base64;
+use crate::connect::encoding::base64;
 use crate::{Media, Value};
 
 /// The most Base64 in the answers to one message. Gemini's limit for a whole request is 20 MB, and

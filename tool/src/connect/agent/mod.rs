@@ -51,7 +51,7 @@ pub use self::declarations::Declarations;
 use self::images::Images;
 pub use self::provider::Provider;
 use self::turn::Turn;
-use crate::connect::BoxFuture;
+use crate::connect::future::BoxFuture;
 use crate::invoker::AI_AGENTS;
 use crate::{Call, CallError, Caller, Error, Outcome, Question, Result, Runner, Runtime, Value};
 

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use super::provider::Provider;
-use crate::connect::envelope;
+use crate::connect::encoding::envelope;
 
 /// One message of the model, with what the response says about it.
 pub(super) struct Turn<'a> {

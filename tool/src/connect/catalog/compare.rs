@@ -166,16 +166,20 @@ impl Comparison {
 
     fn constraints(&mut self, path: &str, old: &Value, new: &Value, was_drop_down: bool) {
         let is_input = self.is_input;
-        for key in ["min", "min_length", "min_items", "max", "max_length", "max_items"] {
+        // Every constraint without a rule of its own below is compared as a bound. One that is
+        // neither a minimum nor a maximum counts as tighter whenever it changes.
+        let keys = [old, new].into_iter().flat_map(|it| it.as_map().unwrap_or_default());
+        let keys: std::collections::BTreeSet<_> = keys.map(|(key, _)| key.as_str()).collect();
+        for key in keys.into_iter().filter(|it| !["format", "patterns", "choices"].contains(it)) {
             let order = match (&old[key], &new[key]) {
                 (Value::Integer(old), Value::Integer(new)) => Some(new.cmp(old)),
                 (old, new) => new.as_f64().partial_cmp(&old.as_f64()),
             };
-            let tighter = if key.starts_with("min") { Ordering::Greater } else { Ordering::Less };
-            let is_tighter = !new[key].is_null() && (old[key].is_null() || order == Some(tighter));
+            let is_looser = (key.contains("min") && order == Some(Ordering::Less))
+                || (key.contains("max") && order == Some(Ordering::Greater));
+            let is_tighter = !new[key].is_null() && (old[key].is_null() || !is_looser);
             self.compare(path, key, old, new, is_input && is_tighter);
         }
-        self.compare(path, "unique", old, new, is_input && is_set(new, "unique"));
         let is_strict =
             |rules: &Value| rules["format"].as_str().is_some_and(|format| format != "text");
         self.compare(path, "format", old, new, is_strict(if is_input { new } else { old }));

@@ -5,9 +5,8 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::tables::{Definition, Refiner, Tables};
-use crate::definition::constraints::{Constraint, Subject};
-use crate::definition::field::{Field, Kind, Members};
-use crate::definition::{Choice, Constraints, Format, Number};
+use crate::definition::constraints::Subject;
+use crate::definition::{Choice, Constraint, Constraints, Field, Format, Kind, Members, Number};
 use crate::{Context, Input, Operation, Output, Result, Value};
 
 /// The definition of an input, or of a value within one.

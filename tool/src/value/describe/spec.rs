@@ -6,12 +6,8 @@ use std::sync::Arc;
 use serde_json::Value as Json;
 
 use super::tables::{Refiner, Tables};
-use crate::definition::constraints::Constraint;
-use crate::definition::field::{Field, Key, Kind};
-use crate::definition::types::NamedType;
-use crate::definition::{Choice, Number, text};
-use crate::value::entity::loader::BoxFuture;
-use crate::value::{Invalid, Reader};
+use crate::definition::{Choice, Constraint, Field, Key, Kind, NamedType, Number, text};
+use crate::value::{BoxFuture, Invalid, Reader};
 use crate::{Context, InputDefinition, Operation, Result};
 
 /// A parameter or a named field.

@@ -6,10 +6,10 @@ use std::sync::{Arc, LazyLock};
 
 use crate::Context;
 use crate::context::error::Result;
-use crate::definition::field::{Field, Key, Members, RefinerKey};
-use crate::definition::types::{NamedType, Types};
-use crate::value::entity::loader::{BoxFuture, Loader};
-use crate::value::{Invalid, Reader};
+use crate::definition::field::RefinerKey;
+use crate::definition::{Field, Key, Members, NamedType, Types};
+use crate::value::entity::loader::Loader;
+use crate::value::{BoxFuture, Invalid, Reader};
 
 /// A field together with everything that it refers to. It is cheap to clone.
 #[derive(Clone)]

@@ -7,8 +7,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use super::tables::Definition;
-use crate::definition::field::{Field, Kind};
-use crate::definition::tool::ToolInfo;
+use crate::definition::{Field, Kind, ToolInfo};
 use crate::{Caller, InputDefinition, Operation, OutputDefinition};
 
 /// A tool's definition. It is cheap to clone.

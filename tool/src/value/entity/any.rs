@@ -5,7 +5,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::typed::{Entity, Ref};
-use crate::definition::field::EntityType;
+use crate::definition::EntityType;
 use crate::{Caller, Operation};
 
 /// An entity of any type, as a [`Value`](crate::Value) holds it.

@@ -3,11 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::hash::{BuildHasher, Hash};
 
-use crate::definition::field::{Field, Kind};
-use crate::value::describe::tables::Tables;
-use crate::value::document::Token;
+use crate::definition::{Field, Kind};
 use crate::value::writer::Entries;
-use crate::value::{Input, Invalid, Output, Reader, Value, Writer};
+use crate::value::{Input, Invalid, Output, Reader, Tables, Token, Value, Writer};
 
 #[diagnostic::do_not_recommend]
 impl<T: Input> Input for Option<T> {

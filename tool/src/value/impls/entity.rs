@@ -1,10 +1,8 @@
 //! `Input` and `Output` for references to entities.
 
-use crate::definition::field::{EntityType, Field, Key, Kind};
-use crate::value::describe::tables::Tables;
-use crate::value::document::Token;
+use crate::definition::{EntityType, Field, Key, Kind};
 use crate::value::entity::loader::Loader;
-use crate::value::{Invalid, Reader, Writer};
+use crate::value::{Invalid, Reader, Tables, Token, Writer};
 use crate::{Entity, Input, Output, Ref, Value};
 
 fn describe<E: Entity>(tables: &mut Tables) -> Field {

@@ -8,10 +8,8 @@
 ))]
 
 use super::scalars::both;
-use crate::definition::constraints::Constraint;
-use crate::definition::field::{Field, Kind};
-use crate::value::describe::tables::Tables;
-use crate::value::{Input, Invalid, Output, Reader, Value, Writer};
+use crate::definition::{Constraint, Field, Kind};
+use crate::value::{Input, Invalid, Output, Reader, Tables, Value, Writer};
 
 macro_rules! text_type {
     ($ty:ty, $constraint:expr) => {

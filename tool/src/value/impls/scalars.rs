@@ -3,11 +3,8 @@
 use std::borrow::Cow;
 use std::path::PathBuf;
 
-use crate::definition::Number;
-use crate::definition::field::{Field, Kind};
-use crate::value::describe::tables::Tables;
-use crate::value::document::Token;
-use crate::value::{Input, Invalid, Output, Reader, Value, Writer};
+use crate::definition::{Field, Kind, Number};
+use crate::value::{Input, Invalid, Output, Reader, Tables, Token, Value, Writer};
 
 /// Implements both traits for a type that has the same definition as an input and as an output.
 macro_rules! both {

@@ -1,9 +1,8 @@
 //! Completes a valid document: removes the nulls that mean "left out", and fills in defaults.
 
 use super::validator::{EntitySlot, Slot, Validation};
-use crate::definition::field::Field;
-use crate::value::describe::tables::Definition;
-use crate::value::document::{Document, NodeId};
+use crate::definition::Field;
+use crate::value::{Definition, Document, NodeId};
 use crate::{Result, Value};
 
 impl<'d> Validation<'d> {

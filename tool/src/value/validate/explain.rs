@@ -5,12 +5,9 @@ use std::sync::Arc;
 use super::inspector::{Inspector, ViolationKind};
 use super::validator::{Slot, Validation};
 use crate::definition::constraints::{Unmet, one_of};
-use crate::definition::field::{Field, Kind};
-use crate::definition::text;
-use crate::definition::types::Types;
-use crate::value::Invalid;
-use crate::value::describe::tables::Definition;
-use crate::value::document::{Document, NONE, ROOT, Span, Token, push_key};
+use crate::definition::{Field, Kind, Types, text};
+use crate::value::document::push_key;
+use crate::value::{Definition, Document, Invalid, NONE, ROOT, Span, Token};
 use crate::{Error, Value, Violation};
 
 pub(crate) const INEXACT: &str = "an integer this large may have been rounded; send it in quotes";

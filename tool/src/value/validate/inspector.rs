@@ -4,10 +4,8 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use crate::definition::constraints::Unmet;
-use crate::definition::field::{Field, Kind};
-use crate::value::Reader;
-use crate::value::describe::tables::Tables;
-use crate::value::document::{Document, NodeId, Token};
+use crate::definition::{Field, Kind};
+use crate::value::{Document, NodeId, Reader, Tables, Token};
 
 /// A document, and the tables of the definitions that describe it.
 #[derive(Clone, Copy)]
@@ -42,6 +40,14 @@ impl Document {
     #[inline]
     pub fn inspect<'d>(&self, tables: &'d Tables) -> Inspector<'_, 'd> {
         Inspector { document: self, tables }
+    }
+
+    /// Whether the value is missing, or is a null that means the same.
+    pub fn is_left_out(&self, (id, field): (NodeId, &Arc<Field>)) -> bool {
+        match self.token(id) {
+            Token::Null => !field.required && !field.nullable,
+            token => matches!(token, Token::Absent),
+        }
     }
 }
 

@@ -4,9 +4,8 @@ use std::collections::BTreeMap;
 
 use super::inspector::Inspector;
 use crate::context::secrets::{MASK, Secrets};
-use crate::definition::field::{Field, Kind};
-use crate::value::describe::tables::Definition;
-use crate::value::document::{Document, NodeId, ROOT, Token};
+use crate::definition::{Field, Kind};
+use crate::value::{Definition, Document, NodeId, ROOT, Token};
 use crate::{Context, Value};
 
 /// What an error may say about the location of a value.
@@ -42,12 +41,9 @@ impl Document {
         let (inspector, mut field) = (self.inspect(&root.tables), &*root.field);
         let mut trace = Trace { shown: ROOT, is_secret: field.policy.sensitive, is_hidden: false };
         for step in self.ancestry(id).collect::<Vec<_>>().into_iter().rev() {
-            let mut inner = None;
-            inspector.defined_children(trace.shown, field, &mut |child, field| {
-                inner = inner.or((child == step).then_some(field));
-            });
+            let inner = inspector.children(trace.shown, field).find(|(child, _)| *child == step);
             let has_secret_keys = trace.is_secret && matches!(field.kind, Kind::Dictionary(_));
-            let Some(inner) = inner.filter(|_| !has_secret_keys) else {
+            let Some((_, inner)) = inner.filter(|_| !has_secret_keys) else {
                 trace.is_hidden = !trace.is_secret && !matches!(field.kind, Kind::Any);
                 return Trace { shown: if trace.is_secret { trace.shown } else { id }, ..trace };
             };
@@ -82,8 +78,7 @@ impl<'d> Inspector<'_, 'd> {
             (Kind::List(_), Token::List(_)) => {}
             _ => return undefined(id),
         }
-        let mut defined = BTreeMap::new();
-        self.defined_children(id, field, &mut |child, field| _ = defined.insert(child, field));
+        let defined: BTreeMap<_, _> = self.children(id, field).collect();
         let mut value = document.value_with(id, &|child| match defined.get(&child) {
             Some(field) => self.masked(child, field),
             None => undefined(child),
@@ -111,7 +106,7 @@ impl<'d> Inspector<'_, 'd> {
         if let Some(form) = self.form(id, field) {
             return self.collect_secrets(id, form, secrets);
         }
-        self.defined_children(id, field, &mut |id, field| self.collect_secrets(id, field, secrets));
+        self.children(id, field).for_each(|(id, field)| self.collect_secrets(id, field, secrets));
         for locked in self.locked_fields(id, field) {
             self.collect_secrets(document.entry(id, &locked.name), locked, secrets);
         }

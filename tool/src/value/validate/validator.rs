@@ -5,8 +5,8 @@ use std::sync::{Arc, LazyLock};
 
 use super::inspector::{Inspector, ViolationKind};
 use crate::definition::constraints::Unmet;
-use crate::definition::field::{Field, Kind};
-use crate::value::document::{NodeId, ROOT, Token};
+use crate::definition::{Field, Kind};
+use crate::value::{NodeId, ROOT, Token};
 
 /// The most violations that one error lists.
 pub(crate) const MAX_VIOLATIONS: usize = 20;
@@ -26,7 +26,10 @@ pub(crate) struct Validation<'d> {
     pub entities: Vec<EntitySlot<'d>>,
 }
 
-/// A value in the document, with its definition.
+/// A value in the document, and its definition.
+pub(crate) type Place<'d> = (NodeId, &'d Arc<Field>);
+
+/// A [`Place`] that the validator has reached.
 #[derive(Clone, Copy)]
 pub(crate) struct Slot<'d> {
     pub id: NodeId,
@@ -92,32 +95,22 @@ impl<'d> Inspector<'_, 'd> {
             .get(known.or_else(|| Validator::new(self).choose_form(id, field))?)
     }
 
-    /// Calls `visit` with each child of `id` that has a definition, except for locked fields.
-    pub fn defined_children(
-        self,
-        id: NodeId,
-        field: &'d Field,
-        visit: &mut dyn FnMut(NodeId, &'d Arc<Field>),
-    ) {
-        let document = self.document;
-        match (&field.kind, document.token(id)) {
-            (Kind::List(item), Token::List(_)) | (Kind::Dictionary(item), Token::Map(_)) => {
-                document.children(id).for_each(|(child, _)| visit(child, item));
-            }
-            (Kind::Record(_), Token::Map(_)) => {
-                let fields = self.tables.visible(field);
-                for (child, node) in document.children(id) {
-                    let field = fields.clone().find(|field| document.has_key(node, &field.name));
-                    field.into_iter().for_each(|field| visit(child, field));
+    /// Lists each child of `id` that has a definition, except for locked fields.
+    pub fn children(self, id: NodeId, field: &'d Field) -> impl Iterator<Item = Place<'d>> {
+        let field = self.form(id, field).map_or(field, |form| form);
+        let field = self.variant(id, field).map_or(field, |variant| variant);
+        let (document, fields) = (self.document, self.tables.visible(field));
+        document.children(id).filter_map(move |(child, node)| {
+            match (&field.kind, document.token(id)) {
+                (Kind::List(item), Token::List(_)) | (Kind::Dictionary(item), Token::Map(_)) => {
+                    Some((child, item))
                 }
-            }
-            (Kind::Mixed(_), _) | (Kind::Tagged(_), Token::Map(_)) => {
-                if let Some(chosen) = self.form(id, field).or_else(|| self.variant(id, field)) {
-                    self.defined_children(id, chosen, visit);
+                (Kind::Record(_), Token::Map(_)) => {
+                    Some((child, fields.clone().find(|it| document.has_key(node, &it.name))?))
                 }
+                _ => None,
             }
-            _ => {}
-        }
+        })
     }
 }
 

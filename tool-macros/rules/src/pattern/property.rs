@@ -2,8 +2,6 @@
 //!
 //! regex-syntax has the data, but it ignores case and underscores in a name and knows properties
 //! that JavaScript lacks. The lists here hold the exact spellings that JavaScript accepts.
-//!
-//! The macro crate and the runtime each have a copy of this file. A test keeps them identical.
 
 use regex_syntax::hir::{Class, ClassUnicode, ClassUnicodeRange, HirKind};
 

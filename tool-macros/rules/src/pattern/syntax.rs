@@ -3,9 +3,6 @@
 //! JSON Schema validators read a pattern that way, so this parser defines which patterns may be
 //! published and what they match. It leaves out look-around and back-references, which cannot be
 //! matched in linear time.
-//!
-//! The macros and the runtime both need this parser, and a macro crate cannot export a function.
-//! Each crate therefore has a copy of this file, and a test keeps the copies identical.
 
 use regex_syntax::hir::{Class, ClassUnicode, ClassUnicodeRange, Hir, HirKind, Look, Repetition};
 
