@@ -2,7 +2,7 @@
 
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote, quote_spanned};
-use tool_rules::names::{NAME_RULE, is_tool_id};
+use tool_rules::names::{ID_RULE, is_tool_id};
 
 use crate::errors::Errors;
 use crate::function::{self, Expansion, Function, optional};
@@ -91,7 +91,7 @@ impl<'a> Tool<'a> {
     fn validate(&self, errors: &mut Errors) -> Expansion {
         if let Some(id) = self.literal_id().filter(|id| !is_tool_id(&id.text)) {
             let text = &id.text;
-            errors.at(&id, format!("`{text}` is not a valid tool id; write `id = \"name\"` or `id = \"prefix:name\"`, using {NAME_RULE}"));
+            errors.at(&id, format!("`{text}` is not a valid tool id; write `id = \"name\"` or `id = \"prefix:name\"`, using {ID_RULE}"));
         }
 
         let ToolOptions { destructive, additive, confirm, .. } = &self.options;

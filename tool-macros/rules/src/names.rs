@@ -11,7 +11,39 @@ pub fn is_wire_name(name: &str) -> bool {
         && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
 }
 
-/// Whether `id` is `name` or `prefix:name`, and is still a wire name once `:` becomes `__`.
+/// The rule of [`is_tool_id`], as error messages state it.
+pub const ID_RULE: &str =
+    "up to 64 ASCII letters, digits, `_`, `-` and `.`, starting with a letter or `_`";
+
+/// Whether MCP hosts accept `name` for a property. They pass it on to their model's provider.
+pub fn is_host_name(name: &str) -> bool {
+    (1..=64).contains(&name.len())
+        && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-.".contains(&byte))
+}
+
+/// Whether `id` is `name` or `prefix:name`, and is short enough once `:` becomes `__`.
 pub fn is_tool_id(id: &str) -> bool {
-    id.splitn(2, ':').all(is_wire_name) && is_wire_name(&id.replace(':', "__"))
+    let starts_well =
+        |part: &str| part.starts_with(|it: char| it.is_ascii_alphabetic() || it == '_');
+    id.splitn(2, ':').all(|part| is_host_name(part) && starts_well(part))
+        && is_host_name(&id.replace(':', "__"))
+}
+
+/// Returns a spelling of a property's name that every provider accepts: `X-Retries` becomes
+/// `X_Retries`. A character outside ASCII becomes its code point, so that such names stay distinct.
+pub fn safe_name(name: &str) -> std::borrow::Cow<'_, str> {
+    if is_wire_name(name) {
+        return name.into();
+    }
+    let mut safe =
+        String::from(if name.starts_with(|it: char| it.is_ascii_digit()) { "_" } else { "" });
+    for char in name.chars() {
+        match char {
+            _ if char.is_ascii_alphanumeric() => safe.push(char),
+            _ if char.is_ascii() => safe.push('_'),
+            _ => safe.push_str(&format!("u{:04x}", u32::from(char))),
+        }
+    }
+    safe.truncate(64);
+    safe.into()
 }

@@ -1,9 +1,10 @@
 //! The first step of a call: parses its arguments into a document, within the limits.
 
+use super::names;
 use super::request::Target;
 use crate::invoker::Capability;
 use crate::value::{Definition, Document, ROOT, Token};
-use crate::{Error, Result};
+use crate::{Error, Invoker, Result};
 
 /// The inputs of a call as it is being prepared.
 #[derive(Default)]
@@ -27,7 +28,10 @@ impl Arguments {
     }
 }
 
-pub(super) fn parse(Target { call, .. }: Target<'_>, json: Vec<u8>) -> Result<Document> {
+pub(super) fn parse(
+    Target { call, tool, plan, .. }: Target<'_>,
+    json: Vec<u8>,
+) -> Result<Document> {
     let (max_bytes, max_depth) =
         (call.registry.settings.max_bytes, call.registry.settings.max_depth);
     let refuse = |why: String| Error::invalid("", format_args!("the arguments {why}"));
@@ -56,6 +60,10 @@ pub(super) fn parse(Target { call, .. }: Target<'_>, json: Vec<u8>) -> Result<Do
             return Err(refuse(format!("are nested more than {max_depth} deep")));
         }
         document.set_named(name, value);
+    }
+    if plan.has_aliases {
+        document.is_from_model = call.cx.invoker().is_some_and(Invoker::is_model);
+        names::resolve_aliases(&mut document, &tool.0.inputs.tables, ROOT, tool.0.inputs.fields());
     }
     Ok(document)
 }

@@ -1,4 +1,5 @@
-//! Repairs keys that were written in another naming style, such as `depotName` for `depot_name`.
+//! Gives the keys of a map the names of their fields. A key may be an alias, or may be written in
+//! another naming style, such as `depotName` for `depot_name`.
 
 use std::sync::Arc;
 
@@ -7,26 +8,45 @@ use crate::value::{Document, NONE, NodeId, Tables, Token};
 
 /// Renames each unknown key of the map at `id` that matches exactly one field that was not sent.
 pub(super) fn repair(document: &mut Document, tables: &Tables, id: NodeId, field: &Field) {
-    let fields = match (&field.kind, document.token(id)) {
-        (Kind::Record(_), Token::Map(_)) => tables.members(field),
+    let (fields, rest) = match (&field.kind, document.token(id)) {
+        (Kind::Record(_), Token::Map(_)) => tables.split(field),
         // Until the variant is known, only the tag can be repaired.
         (Kind::Tagged(_), Token::Map(_)) => match document.inspect(tables).variant(id, field) {
-            Some(variant) => tables.members(variant),
-            None => std::slice::from_ref(tables.tag(field)),
+            Some(variant) => tables.split(variant),
+            None => (std::slice::from_ref(tables.tag(field)), None),
         },
         _ => return,
     };
-    rename(document, id, fields);
+    resolve_aliases(document, tables, id, fields);
+    rename(document, id, fields, rest.is_some());
 }
 
-fn rename(document: &mut Document, map: NodeId, fields: &[Arc<Field>]) {
+/// Renames the keys of the map at `id` that are aliases. Validation accepts aliases by itself, but
+/// subscribers and refiners look up the inputs by name before that.
+pub(super) fn resolve_aliases(
+    document: &mut Document,
+    tables: &Tables,
+    id: NodeId,
+    fields: &[Arc<Field>],
+) {
+    let aliased = document.children(id).filter_map(|(id, node)| {
+        let field = &fields[document.inspect(tables).position(fields, node)?];
+        (!field.policy.locked && !document.has_key(node, &field.name)).then_some((id, field))
+    });
+    for (id, field) in Vec::from_iter(aliased) {
+        document.nodes[id as usize].key = document.add_text(&field.name);
+    }
+}
+
+fn rename(document: &mut Document, map: NodeId, fields: &[Arc<Field>], is_open: bool) {
     let is_unknown = |id: &NodeId| fields.iter().all(|field| field.name != document.key(*id));
     let unknown = document.children(map).map(|(id, _)| id).filter(is_unknown);
     let unknown: Vec<_> = unknown.map(|id| (id, simplify(document.key(id)))).collect();
     if unknown.is_empty() {
         return;
     }
-    let open = fields.iter().filter(|field| !field.policy.locked);
+    // In an open map, an unknown key is valid as it is, unless that leaves a required field missing.
+    let open = fields.iter().filter(|field| !field.policy.locked && (field.required || !is_open));
     let names: Vec<_> = open.map(|field| (&field.name, simplify(&field.name))).collect();
     for (name, simple) in &names {
         let mut keys = unknown.iter().filter(|(_, key)| key == simple);

@@ -55,7 +55,7 @@ pub(super) async fn refine(
 }
 
 fn check(refined: Definition) -> Result<Definition, String> {
-    let lacks_description = |field: &Arc<Field>| field.description.trim().is_empty();
+    let lacks_description = |it: &Arc<Field>| it.description.trim().is_empty() && !it.imported;
     let (mut problems, mut is_undescribed) = (Vec::new(), lacks_description(&refined.field));
     refined.tables.walk(&refined.field, &mut |field, _| {
         problems.extend(lint::constraint_problems(field));

@@ -18,6 +18,12 @@ pub struct Constraints {
     pub min: Option<Number>,
     /// The largest number allowed. It starts as the maximum of the Rust type.
     pub max: Option<Number>,
+    /// A number that the value must be greater than.
+    pub exclusive_min: Option<Number>,
+    /// A number that the value must be less than.
+    pub exclusive_max: Option<Number>,
+    /// A number that the value must be a multiple of.
+    pub multiple_of: Option<Number>,
     /// The fewest characters allowed.
     pub min_length: Option<usize>,
     /// The most characters allowed.
@@ -34,6 +40,12 @@ pub struct Constraints {
     pub format: Option<Format>,
     /// The only strings allowed.
     pub choices: Option<Vec<Choice>>,
+    /// The only values allowed, for a value that is not a string.
+    pub values: Option<Vec<Json>>,
+    /// What an error says instead of quoting the patterns.
+    pub(crate) pattern_message: Option<String>,
+    /// Whether [`check_uncommon`](Self::check_uncommon) has anything to check.
+    pub(crate) has_uncommon: bool,
     /// Why any constraint could not be added. `build` reports these.
     pub(crate) rejected: Vec<String>,
 }
@@ -43,13 +55,18 @@ pub struct Constraints {
 #[doc(hidden)]
 pub enum Constraint<'a> {
     Choices(&'a [Choice]),
+    Values(&'a [Json]),
     Min(Number),
     Max(Number),
+    ExclusiveMin(Number),
+    ExclusiveMax(Number),
+    MultipleOf(Number),
     MinLength(usize),
     MaxLength(usize),
     Format(Format),
     /// The source of a pattern, which is compiled when it is added.
     Pattern(&'a str),
+    PatternMessage(&'a str),
     MinItems(usize),
     MaxItems(usize),
     Unique,
@@ -58,6 +75,7 @@ pub enum Constraint<'a> {
 /// The kind of value that a constraint applies to.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Subject {
+    Any,
     Number,
     Text,
     List,
@@ -67,6 +85,10 @@ pub(crate) enum Subject {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Unmet {
     Range { is_too_small: bool },
+    ExclusiveMin,
+    ExclusiveMax,
+    MultipleOf,
+    Value,
     Length,
     Items,
     Choice,
@@ -79,6 +101,11 @@ impl Constraint<'_> {
     pub(crate) fn names(self) -> (&'static str, &'static str, Subject) {
         match self {
             Self::Choices(_) => ("choices", "enum", Subject::Text),
+            Self::Values(_) => ("values", "enum", Subject::Any),
+            Self::ExclusiveMin(_) => ("exclusive_min", "exclusiveMinimum", Subject::Number),
+            Self::ExclusiveMax(_) => ("exclusive_max", "exclusiveMaximum", Subject::Number),
+            Self::MultipleOf(_) => ("multiple_of", "multipleOf", Subject::Number),
+            Self::PatternMessage(_) => ("message", "", Subject::Text),
             Self::Min(_) => ("min", "minimum", Subject::Number),
             Self::Max(_) => ("max", "maximum", Subject::Number),
             Self::MinLength(_) => ("min_length", "minLength", Subject::Text),
@@ -91,12 +118,15 @@ impl Constraint<'_> {
         }
     }
 
-    /// Returns the value to publish, or `None` for a bound that is only a machine limit.
+    /// Returns the value to publish, or `None` for a message or a machine limit.
     pub(crate) fn to_json(self) -> Option<Json> {
         Some(match self {
             Self::Choices(choices) => choices.iter().map(|choice| &*choice.value).collect(),
             Self::Min(bound) | Self::Max(bound) if bound.is_machine_limit() => return None,
             Self::Min(bound) | Self::Max(bound) => bound.to_json(),
+            Self::ExclusiveMin(it) | Self::ExclusiveMax(it) | Self::MultipleOf(it) => it.to_json(),
+            Self::Values(values) => values.into(),
+            Self::PatternMessage(_) => return None,
             Self::MinLength(count) | Self::MaxLength(count) => count.into(),
             Self::MinItems(count) | Self::MaxItems(count) => count.into(),
             Self::Format(format) => format.as_str().into(),
@@ -113,6 +143,11 @@ impl Constraints {
             self.choices.as_deref().map(Constraint::Choices),
             self.min.map(Constraint::Min),
             self.max.map(Constraint::Max),
+            self.exclusive_min.map(Constraint::ExclusiveMin),
+            self.exclusive_max.map(Constraint::ExclusiveMax),
+            self.multiple_of.map(Constraint::MultipleOf),
+            self.values.as_deref().map(Constraint::Values),
+            self.pattern_message.as_deref().map(Constraint::PatternMessage),
             self.min_length.map(Constraint::MinLength),
             self.max_length.map(Constraint::MaxLength),
             self.min_items.map(Constraint::MinItems),
@@ -136,6 +171,27 @@ impl Constraints {
             }
             Constraint::Min(min) => tighten(&mut self.min, min, Greater),
             Constraint::Max(max) => tighten(&mut self.max, max, Less),
+            Constraint::ExclusiveMin(min) => tighten(&mut self.exclusive_min, min, Greater),
+            Constraint::ExclusiveMax(max) => tighten(&mut self.exclusive_max, max, Less),
+            Constraint::MultipleOf(step) => match self.multiple_of {
+                _ if !(step.as_f64() > 0.0 && step.as_f64().is_finite()) => {
+                    self.rejected.push("`multiple_of` must be greater than zero".to_owned());
+                }
+                Some(old) if old.is_multiple_of(step) => {}
+                Some(old) if !step.is_multiple_of(old) => {
+                    self.rejected
+                        .push(format!("it cannot have both {old} and {step} as `multiple_of`"));
+                }
+                _ => self.multiple_of = Some(step),
+            },
+            Constraint::Values(values) => {
+                let old = self.values.take();
+                let was_allowed = |new: &&Json| {
+                    old.as_ref().is_none_or(|old| old.iter().any(|it| is_equal(it, new)))
+                };
+                self.values = Some(values.iter().filter(was_allowed).cloned().collect());
+            }
+            Constraint::PatternMessage(message) => self.pattern_message = Some(message.to_owned()),
             Constraint::MinLength(min) => tighten(&mut self.min_length, min, Greater),
             Constraint::MaxLength(max) => tighten(&mut self.max_length, max, Less),
             Constraint::MinItems(min) => tighten(&mut self.min_items, min, Greater),
@@ -155,6 +211,8 @@ impl Constraints {
                 Err(why) => self.rejected.push(format!("its pattern cannot be used: {why}")),
             },
         }
+        let uncommon = self.exclusive_min.or(self.exclusive_max).or(self.multiple_of);
+        self.has_uncommon = uncommon.is_some() || self.values.is_some();
     }
 
     /// Adds all of `other`, without compiling its patterns again.
@@ -176,11 +234,22 @@ impl Constraints {
             let (min, max) = min.zip(max).filter(|(min, max)| min > max)?;
             Some(format!("`min{of}` ({min}) is above `max{of}` ({max})"))
         }
-        let is_infinite = self.min.iter().chain(&self.max).any(|it| !it.as_f64().is_finite());
+        let is_infinite = [self.min, self.max, self.exclusive_min, self.exclusive_max]
+            .iter()
+            .flatten()
+            .any(|it| !it.as_f64().is_finite());
+        let leaves_no_room = [
+            (self.exclusive_min, self.max),
+            (self.min, self.exclusive_max),
+            (self.exclusive_min, self.exclusive_max),
+        ]
+        .iter()
+        .any(|(min, max)| min.zip(*max).is_some_and(|(min, max)| min >= max));
         let all = [
             crossed("", self.min, self.max),
             crossed("_length", self.min_length, self.max_length),
             crossed("_items", self.min_items, self.max_items),
+            leaves_no_room.then(|| "its exclusive bounds allow no number".to_owned()),
             is_infinite.then(|| "`min` and `max` must be finite".to_owned()),
         ];
         all.into_iter().flatten()
@@ -190,6 +259,20 @@ impl Constraints {
     pub(crate) fn check_number(&self, number: Number) -> Result<(), Unmet> {
         require(is_within(number, &self.min, &None), Unmet::Range { is_too_small: true })?;
         require(is_within(number, &None, &self.max), Unmet::Range { is_too_small: false })
+    }
+
+    /// Checks the constraints that few values have, so that the common case need not.
+    pub(crate) fn check_uncommon(&self, value: &Json) -> Result<(), Unmet> {
+        if let Some(number) = Number::from_json(value) {
+            require(self.exclusive_min.is_none_or(|min| number > min), Unmet::ExclusiveMin)?;
+            require(self.exclusive_max.is_none_or(|max| number < max), Unmet::ExclusiveMax)?;
+            require(
+                self.multiple_of.is_none_or(|it| number.is_multiple_of(it)),
+                Unmet::MultipleOf,
+            )?;
+        }
+        let is_listed = |values: &Vec<Json>| values.iter().any(|it| is_equal(it, value));
+        require(self.values.as_ref().is_none_or(is_listed), Unmet::Value)
     }
 
     #[inline(always)]
@@ -206,7 +289,10 @@ impl Constraints {
     #[inline(never)]
     fn check_content(&self, text: &str) -> Result<(), Unmet> {
         if let Some(choices) = &self.choices {
-            require(choices.iter().any(|choice| choice.value == text), Unmet::Choice)?;
+            require(
+                choices.iter().any(|it| it.value == text || it.aliases.iter().any(|it| it == text)),
+                Unmet::Choice,
+            )?;
         }
         require(self.format.is_none_or(|format| format.allows(text)), Unmet::Format)?;
         let unmatched = self.patterns.iter().position(|pattern| !pattern.allows(text));
@@ -219,7 +305,12 @@ impl Constraints {
 
     /// Says what a value must be to meet a constraint, as in "at least 3 characters".
     pub(crate) fn expectation(&self, unmet: Unmet) -> String {
+        let show = |number: Option<Number>| number.map(|it| it.to_string()).unwrap_or_default();
         match unmet {
+            Unmet::ExclusiveMin => format!("more than {}", show(self.exclusive_min)),
+            Unmet::ExclusiveMax => format!("less than {}", show(self.exclusive_max)),
+            Unmet::MultipleOf => format!("a multiple of {}", show(self.multiple_of)),
+            Unmet::Value => list(self.values.iter().flatten().map(Json::to_string).collect()),
             // A machine limit is mentioned only if the value passed it.
             Unmet::Range { is_too_small } => between(
                 self.min.filter(|min| is_too_small || !min.is_machine_limit()),
@@ -255,6 +346,21 @@ fn tighten<T: PartialOrd>(bound: &mut Option<T>, new: T, towards: Ordering) {
     }
 }
 
+/// Compares two values as JSON Schema does, where `1.0` equals `1`.
+pub(crate) fn is_equal(left: &Json, right: &Json) -> bool {
+    match (left, right) {
+        (Json::Number(_), Json::Number(_)) => Number::from_json(left) == Number::from_json(right),
+        (Json::Array(left), Json::Array(right)) => {
+            left.len() == right.len() && left.iter().zip(right).all(|(a, b)| is_equal(a, b))
+        }
+        (Json::Object(left), Json::Object(right)) => {
+            let is_in_right = |(key, a)| right.get(key).is_some_and(|b| is_equal(a, b));
+            left.len() == right.len() && left.iter().all(is_in_right)
+        }
+        _ => left == right,
+    }
+}
+
 fn require(holds: bool, unmet: Unmet) -> Result<(), Unmet> {
     if holds { Ok(()) } else { Err(unmet) }
 }
@@ -280,8 +386,11 @@ fn counted(min: Option<usize>, max: Option<usize>, unit: &str) -> String {
 
 /// Lists the allowed names for an error message, up to 50 of them.
 pub(crate) fn one_of<'a>(names: impl Iterator<Item = &'a str>) -> String {
+    list(names.map(text::quote).collect())
+}
+
+fn list(names: Vec<String>) -> String {
     const LISTED: usize = 50;
-    let names: Vec<_> = names.map(text::quote).collect();
     match names.len() {
         0 => "one of its choices, of which there are none".to_owned(),
         1 => names.concat(),
@@ -300,12 +409,19 @@ pub struct Choice {
     pub label: String,
     /// What the choice means. It may be empty.
     pub description: String,
+    /// Other spellings that are accepted, but not published.
+    pub(crate) aliases: Vec<String>,
 }
 
 impl Choice {
     /// Creates a choice with its own label. `Choice::from(value)` derives the label instead.
     pub fn new(value: impl Into<String>, label: impl Into<String>) -> Self {
-        Self { value: value.into(), label: label.into(), description: String::new() }
+        Self {
+            value: value.into(),
+            label: label.into(),
+            description: String::new(),
+            aliases: Vec::new(),
+        }
     }
 }
 

@@ -41,6 +41,8 @@ pub struct Field {
     /// Identifies this field and its unedited copies.
     pub(crate) id: u64,
     pub(crate) name: String,
+    /// Other names that are accepted for an input, but not published.
+    pub(crate) aliases: Vec<String>,
     pub(crate) label: String,
     pub(crate) description: String,
     pub(crate) kind: Kind,
@@ -51,6 +53,9 @@ pub struct Field {
     /// The default. If that is computed, this is one sample of it, which `build` validates.
     pub(crate) default: Option<serde_json::Value>,
     pub(crate) examples: Vec<serde_json::Value>,
+    /// Whether the field comes from a JSON Schema, whose rules differ from ours: its default is only
+    /// published and never filled in, and null is never a way to leave it out.
+    pub(crate) imported: bool,
     pub(crate) policy: Policy,
     pub(crate) hooks: Hooks,
 }
@@ -58,6 +63,7 @@ pub struct Field {
 #[derive(Clone, Debug)]
 pub(crate) enum Kind {
     Any,
+    Null,
     Boolean,
     Integer,
     Float,
@@ -65,7 +71,8 @@ pub(crate) enum Kind {
     Entity(EntityType),
     List(Arc<Field>),
     Dictionary(Arc<Field>),
-    /// The members are the fields.
+    /// The members are the fields. A last member without a name defines the values of all other
+    /// keys. If that member is locked, those keys are not published, and serde decides about them.
     Record(Members),
     /// The members are the variants. Each is a record whose first field is the tag.
     Tagged(Members),
@@ -119,6 +126,7 @@ impl Field {
         Self {
             id: next_id(),
             name: String::new(),
+            aliases: Vec::new(),
             label: String::new(),
             description: String::new(),
             kind,
@@ -127,6 +135,7 @@ impl Field {
             nullable: false,
             default: None,
             examples: Vec::new(),
+            imported: false,
             policy: Policy::default(),
             hooks: Hooks::default(),
         }
@@ -134,6 +143,15 @@ impl Field {
 
     pub(crate) fn record(fields: impl IntoIterator<Item = Arc<Self>>) -> Self {
         Self::new(Kind::Record(Members::Inline(fields.into_iter().collect())))
+    }
+
+    /// A record of fields that an author listed, each of which needs a name.
+    pub(crate) fn listed(fields: Vec<Arc<Self>>) -> Self {
+        let (fields, nameless): (Vec<_>, _) =
+            fields.into_iter().partition(|it| !it.name.is_empty());
+        let mut record = Self::record(fields);
+        record.constraints.rejected.extend(nameless.first().map(|_| "a value has no name".into()));
+        record
     }
 
     pub(crate) fn named(self, name: &str, description: String) -> Self {
@@ -151,6 +169,7 @@ impl Field {
     pub(crate) fn in_place_of(mut self, old: &Self) -> Self {
         self.policy.sensitive = old.policy.sensitive;
         self.hooks.refiner.clone_from(&old.hooks.refiner);
+        self.aliases.clone_from(&old.aliases);
         let named = self.named(&old.name, old.description.clone());
         Self { label: old.label.clone(), required: old.required, nullable: old.nullable, ..named }
     }
@@ -169,7 +188,7 @@ impl Field {
     pub(crate) fn set_default(&mut self, value: serde_json::Value) {
         // On an `Option`, `default = None` adds nothing.
         self.default = Some(value).filter(|value| self.required || !value.is_null());
-        (self.required, self.hooks.computed_default) = (false, None);
+        (self.required, self.imported, self.hooks.computed_default) = (false, false, None);
     }
 
     /// Changes the policy of this field and of its items, through nested lists and dictionaries.
@@ -178,6 +197,18 @@ impl Field {
         if let Kind::List(item) | Kind::Dictionary(item) = &mut self.kind {
             Self::edit(item).change_policy(change);
         }
+    }
+
+    /// Whether null is a way to leave this field out.
+    #[inline]
+    pub(crate) fn omits_null(&self) -> bool {
+        !self.required && !self.nullable && !self.imported
+    }
+
+    /// Whether `key` is one of this field's aliases. For a model, its safe name is one too.
+    pub(crate) fn has_alias(&self, key: &str, for_model: bool) -> bool {
+        self.aliases.iter().any(|alias| alias == key)
+            || (for_model && text::safe_name(&self.name) == key)
     }
 
     /// The names of the inputs that this field's refiner reads.
@@ -192,6 +223,7 @@ impl Field {
     pub(crate) fn data_type(&self) -> Cow<'static, str> {
         Cow::Borrowed(match &self.kind {
             Kind::Any => "any",
+            Kind::Null => "null",
             Kind::Boolean => "boolean",
             Kind::Integer => "integer",
             Kind::Float => "float",
@@ -228,7 +260,7 @@ impl Kind {
 
     #[inline]
     pub fn is_scalar(&self) -> bool {
-        matches!(self, Self::Boolean | Self::Integer | Self::Float | Self::String)
+        matches!(self, Self::Null | Self::Boolean | Self::Integer | Self::Float | Self::String)
     }
 }
 

@@ -69,11 +69,14 @@ fn narrow_kind(
         }
         _ if has_same_members => declared.kind.clone(),
         (Kind::Record(_), Kind::Record(_)) => {
-            let is_added = |new: &&Arc<Field>| types.find_visible(declared, &new.name).is_none();
+            let find = |record, name: &str| {
+                types.find_visible(record, name).or(types.rest(record).filter(|_| name.is_empty()))
+            };
+            let is_added = |new: &&Arc<Field>| find(declared, &new.name).is_none();
             if let Some(added) = types.members(refined).iter().find(is_added) {
                 return Err(format!("it adds the field `{}`", added.name));
             }
-            let field = |old: &Arc<Field>| match types.find_visible(refined, &old.name) {
+            let field = |old: &Arc<Field>| match find(refined, &old.name) {
                 Some(new) => inner(old, new),
                 None if old.required => Err(format!("it drops the field `{}`", old.name)),
                 None => {
@@ -83,7 +86,9 @@ fn narrow_kind(
                     Ok(locked)
                 }
             };
-            let fields = types.members(declared).iter().map(field);
+            // Other keys stay allowed only if the refined definition allows them too.
+            let kept = |old: &&Arc<Field>| !old.name.is_empty() || types.rest(refined).is_some();
+            let fields = types.members(declared).iter().filter(kept).map(field);
             Kind::Record(Members::Inline(fields.collect::<Result<_, _>>()?))
         }
         (Kind::Entity(old), Kind::Entity(new))

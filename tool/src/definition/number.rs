@@ -25,6 +25,20 @@ impl Number {
         }
     }
 
+    pub(crate) fn from_json(json: &serde_json::Value) -> Option<Self> {
+        let number = json.as_number()?;
+        number.as_i128().map(Self::Integer).or(number.as_f64().map(Self::Float))
+    }
+
+    pub(crate) fn is_multiple_of(self, step: Self) -> bool {
+        if let (Self::Integer(number), Self::Integer(step)) = (self, step) {
+            return number.checked_rem(step) == Some(0);
+        }
+        // Decimals such as 0.01 are not exact as floats, so a rounding error is tolerated.
+        let quotient = self.as_f64() / step.as_f64();
+        (quotient - quotient.round()).abs() <= quotient.abs() * 4.0 * f64::EPSILON
+    }
+
     pub(crate) fn to_json(self) -> serde_json::Value {
         let exact =
             if let Self::Integer(n) = self { serde_json::Number::from_i128(n) } else { None };

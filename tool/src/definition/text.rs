@@ -1,7 +1,7 @@
 //! Text helpers: labels from names, suggestions, and quoting for messages.
 
 pub(crate) use tool_rules::docs::{description, returns};
-pub(crate) use tool_rules::names::is_wire_name;
+pub(crate) use tool_rules::names::{is_wire_name, safe_name};
 
 /// Derives a label from a name: `desk:send_notice` becomes `Send notice`.
 pub(crate) fn label(name: &str) -> String {

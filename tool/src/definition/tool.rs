@@ -43,7 +43,7 @@ impl ToolInfo {
             id: id.to_owned(),
             wire_name: id.replace(':', "__"),
             origins: Vec::new(),
-            label: text::label(id),
+            label: text::label(&id.replace(['-', '.'], "_")),
             description,
             location,
             operation: Operation::Write,

@@ -36,17 +36,39 @@ impl Types {
         }
     }
 
-    /// The fields of a record. Any other kind has none.
+    /// The named fields of a record. Any other kind has none.
     pub(crate) fn fields<'a>(&'a self, field: &'a Field) -> &'a [Arc<Field>] {
-        if matches!(field.kind, Kind::Record(_)) { self.members(field) } else { &[] }
+        if matches!(field.kind, Kind::Record(_)) { self.split(field).0 } else { &[] }
     }
 
-    /// The members that callers may know about, which are those that are not locked.
+    /// The definition of the values of a record's unlisted keys, if it takes such keys.
+    pub(crate) fn rest<'a>(&'a self, field: &'a Field) -> Option<&'a Arc<Field>> {
+        self.split(field).1
+    }
+
+    /// Separates a record's [`rest`](Self::rest) from the other members.
+    #[inline]
+    pub(crate) fn split<'a>(
+        &'a self,
+        field: &'a Field,
+    ) -> (&'a [Arc<Field>], Option<&'a Arc<Field>>) {
+        match (self.members(field), &field.kind) {
+            ([fields @ .., rest], Kind::Record(_)) if rest.name.is_empty() => (fields, Some(rest)),
+            (members, _) => (members, None),
+        }
+    }
+
+    /// The [`rest`](Self::rest), if it is published.
+    pub(crate) fn visible_rest<'a>(&'a self, field: &'a Field) -> Option<&'a Arc<Field>> {
+        self.rest(field).filter(|rest| !rest.policy.locked)
+    }
+
+    /// The fields, variants or forms that callers may know about, which are those that are not locked.
     pub(crate) fn visible<'a>(
         &'a self,
         field: &'a Field,
     ) -> impl Iterator<Item = &'a Arc<Field>> + Clone {
-        self.members(field).iter().filter(|member| !member.policy.locked)
+        self.split(field).0.iter().filter(|member| !member.policy.locked)
     }
 
     pub(crate) fn find_visible<'a>(
@@ -108,7 +130,8 @@ impl Types {
     pub(crate) fn recursive_key(&self, field: &Field) -> Option<Key> {
         let (key, _) = self.named(field)?;
         let is_same = |inner: &Field| self.named(inner).is_some_and(|(other, _)| other == key);
-        self.visible(field).any(|member| self.contains(member, is_same)).then_some(key)
+        let mut members = self.visible(field).chain(self.visible_rest(field));
+        members.any(|member| self.contains(member, is_same)).then_some(key)
     }
 
     /// The default, unless it is computed or would reveal a secret.

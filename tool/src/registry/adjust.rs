@@ -120,3 +120,12 @@ impl Adjustment {
 fn with_info(tool: &ToolDefinition, info: ToolInfo) -> ToolDefinition {
     ToolData::new(info, tool.0.inputs.clone(), tool.0.outputs.clone()).share()
 }
+
+/// Replaces the dots in a tool's wire name with underscores.
+pub(super) fn without_dots(tool: ToolDefinition) -> ToolDefinition {
+    if !tool.wire_name().contains('.') {
+        return tool;
+    }
+    let wire_name = tool.wire_name().replace('.', "_");
+    with_info(&tool, ToolInfo { wire_name, ..ToolInfo::clone(&tool.0.info) })
+}

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashMap};
 use std::sync::{Arc, OnceLock};
 
-use super::adjust::{Adjustment, Change};
+use super::adjust::{Adjustment, Change, without_dots};
 use super::builder::Builder;
 use super::error::BuildProblemKind::{Conflict, MissingState, NoTools, UnknownName};
 use super::error::{BuildError, BuildProblem};
@@ -13,11 +13,12 @@ use super::lookup::{Registry, Tool, View};
 use super::spec::{ANNOTATED, Declared, TOOL_API_0_1_SUBSCRIBERS as SUBSCRIBERS};
 use crate::definition::{Kind, text};
 use crate::event::Subscriber;
+use crate::invoker::MCP;
 use crate::{Invoker, ToolDefinition};
 
 /// The data types that a subscriber can name, apart from the types of entity.
 const DATA_TYPES: &str =
-    "string text integer float boolean email uri datetime_iso8601 list map any mixed entity";
+    "string text integer float boolean email uri datetime_iso8601 list map any null mixed entity";
 
 pub(crate) fn assemble(mut settings: Builder) -> Result<Registry, BuildError> {
     let mut assembler = Assembler { settings: &settings, problems: Vec::new() };
@@ -116,6 +117,9 @@ impl Assembler<'_> {
             if !adjustments.is_empty() {
                 self.problems.extend(lint::tool(&definition));
             }
+            // Providers reject a dot in a tool's name. MCP hosts replace it by themselves.
+            let is_provider = invoker.as_ref().is_some_and(|it| it.is_model() && it.id() != MCP);
+            let definition = if is_provider { without_dots(definition) } else { definition };
             View { definition, hidden, plan: OnceLock::new() }
         });
         let views = views.collect();
@@ -190,8 +194,8 @@ impl Assembler<'_> {
     fn index(&mut self, tools: &[Tool]) -> HashMap<String, usize> {
         let mut by_name = HashMap::new();
         for (position, tool) in tools.iter().map(Tool::definition).enumerate() {
-            let (id, wire_name) = (tool.id(), tool.wire_name());
-            if let Some(other) = by_name.insert(wire_name.to_owned(), position) {
+            let (id, wire_name) = (tool.id(), tool.wire_name().replace('.', "_"));
+            if let Some(other) = by_name.insert(wire_name.clone(), position) {
                 let (other, location) =
                     (tools[other].definition().id(), tools[other].definition().location());
                 let message = format!(
@@ -199,7 +203,9 @@ impl Assembler<'_> {
                 );
                 self.problems.push(Conflict.at(tool.location(), message));
             }
-            by_name.insert(id.to_owned(), position);
+            for name in [id, tool.wire_name()].into_iter().filter(|name| *name != wire_name) {
+                by_name.insert(name.to_owned(), position);
+            }
         }
         by_name
     }

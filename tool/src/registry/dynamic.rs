@@ -165,7 +165,7 @@ impl DynamicTool {
 
     pub(super) fn declare(&self) -> Declared {
         let record =
-            |fields: &[Definition]| Definition::compose(fields.iter().cloned(), Field::record);
+            |fields: &[Definition]| Definition::compose(fields.iter().cloned(), Field::listed);
         let data = ToolData::new(self.info.clone(), record(&self.inputs), record(&self.outputs));
         let (definition, body) = (data.share(), Arc::clone(&self.body));
         Declared { definition, body, returns_struct: false, capability: None, needs: &[] }

@@ -1,9 +1,10 @@
 //! Finds the mistakes in a definition that the compiler cannot see.
 
-use std::collections::HashSet;
+use std::borrow::Cow;
+use std::collections::HashMap;
 use std::sync::Arc;
 
-use tool_rules::names::{NAME_RULE, is_tool_id};
+use tool_rules::names::{ID_RULE, NAME_RULE, is_tool_id};
 
 use super::error::BuildProblem;
 use super::error::BuildProblemKind::InvalidDefinition;
@@ -20,7 +21,7 @@ pub(crate) fn tool(tool: &ToolDefinition) -> Vec<BuildProblem> {
     }
     for (family, root) in [("input", &tool.0.inputs), ("output", &tool.0.outputs)] {
         root.tables.walk(&root.field, &mut |field, owner| {
-            for message in field_problems(root, field) {
+            for message in field_problems(root, field, family == "input") {
                 let subject = match field.name.as_str() {
                     "" if matches!(field.kind, Kind::Record(_)) => format!("{family}s"),
                     "" => format!("{family} items"),
@@ -48,7 +49,7 @@ fn tool_problems(tool: &ToolDefinition) -> Vec<String> {
     let problems = [
         tool.description().trim().is_empty().then(|| "it has no description".into()),
         (!is_tool_id(tool.id()))
-            .then(|| format!("its id is not `name` or `prefix:name`; use {NAME_RULE}")),
+            .then(|| format!("its id is not `name` or `prefix:name`; use {ID_RULE}")),
         (tool.is_destructive() && operation.is_read_only())
             .then(|| format!("a tool of the operation `{operation}` cannot be destructive")),
         (tool.is_additive() && (tool.is_destructive() || operation.is_read_only()))
@@ -74,16 +75,18 @@ pub(crate) fn constraint_problems(field: &Field) -> Vec<String> {
         _ => None,
     };
     let mut problems = field.constraints.rejected.clone();
-    if field.constraints.iter().any(|constraint| Some(constraint.names().2) != subject) {
+    let mut subjects = field.constraints.iter().map(|constraint| constraint.names().2);
+    if subjects.any(|it| it != Subject::Any && Some(it) != subject) {
         problems.push(format!("a constraint does not fit the type `{}`", field.data_type()));
     }
     problems
 }
 
-fn field_problems(root: &Definition, field: &Field) -> Vec<String> {
+fn field_problems(root: &Definition, field: &Field, is_input: bool) -> Vec<String> {
     let mut problems = constraint_problems(field);
-    problems.extend(field.constraints.crossed_bounds());
-    if field.policy.locked && field.default.is_none() && field.required {
+    // In JSON Schema, a value that nothing fits is valid.
+    problems.extend(field.constraints.crossed_bounds().filter(|_| !field.imported));
+    if field.policy.locked && field.default.is_none() && field.required && !field.name.is_empty() {
         problems
             .push("it is locked but has no value; give it a `default`, or `lock` one in".into());
     }
@@ -95,13 +98,27 @@ fn field_problems(root: &Definition, field: &Field) -> Vec<String> {
         ));
     }
 
-    let mut names = HashSet::new();
-    for Field { name, description, .. } in root.tables.fields(field).iter().map(|it| &**it) {
-        if !text::is_wire_name(name) {
-            problems.push(format!("`{name}` is not a valid name; use {NAME_RULE}"));
-        } else if !names.insert(name) {
-            problems.push(format!("`{name}` is the wire name of two values; rename one"));
-        } else if description.trim().is_empty() {
+    let mut owners = HashMap::new();
+    for inner @ Field { name, aliases, .. } in root.tables.fields(field).iter().map(|it| &**it) {
+        let safe = Some(text::safe_name(name)).filter(|safe| is_input && safe != name);
+        for spelling in [name].into_iter().chain(aliases).map(Cow::from).chain(safe) {
+            problems.extend(match owners.insert(spelling.clone(), inner) {
+                _ if name.is_empty() => {
+                    Some("only one flattened map can take the other keys".into())
+                }
+                Some(other) if other.name == spelling && *name == spelling => {
+                    Some(format!("`{name}` is the wire name of two values; rename one"))
+                }
+                Some(other) if other.name != *name => Some(format!(
+                    "`{}` and `{name}` would both be sent as `{spelling}`; rename one",
+                    other.name
+                )),
+                _ => None,
+            });
+        }
+        // The types of other crates cannot be documented, except where they form the top level.
+        let is_exempt = inner.imported && field.id != root.field.id;
+        if inner.description.trim().is_empty() && !is_exempt {
             problems.push(format!("`{name}` has no description"));
         }
     }

@@ -77,7 +77,8 @@ impl Registry {
     pub fn unknown_tool(&self, name: &str, invoker: usize, caller: &Caller) -> Error {
         let is_model = self.invokers[invoker].as_ref().is_some_and(Invoker::is_model);
         let spelling = if is_model { ToolDefinition::wire_name } else { ToolDefinition::id };
-        let names = self.usable(invoker, caller).map(|tool| spelling(tool.definition()));
+        let names =
+            self.usable(invoker, caller).map(|tool| spelling(&tool.views[invoker].definition));
         let message = format!("no tool {}{}", text::excerpt(name), text::suggestion(name, names));
         Error::new(ErrorKind::UnknownTool, message)
     }

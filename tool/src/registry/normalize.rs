@@ -3,12 +3,15 @@
 use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
+use tool_rules::names::{is_host_name, is_wire_name, safe_name};
+
 use super::lint;
 use crate::definition::{Field, Key, Kind, Members, NamedType};
 use crate::diagnostics::catch_panics;
 use crate::event::{
     AnyEvent, EventKind, InputNormalize, OutputNormalize, Scope, Subscriber, Subscribers,
 };
+use crate::invoker::MCP;
 use crate::value::{BoxFuture, Definition, Tables, ToolData};
 use crate::{InputDefinition, OutputDefinition, Result, ToolDefinition};
 
@@ -27,6 +30,11 @@ pub(crate) async fn publish(subscribers: &Subscribers, scope: Scope<'_>) -> Resu
         Normalizer::new(scope, subscribers.on(EventKind::InputNormalize), &tool.0.inputs);
     let mut for_outputs =
         Normalizer::new(scope, subscribers.on(EventKind::OutputNormalize), &tool.0.outputs);
+    for_inputs.accepts_name = match scope.cx.invoker().filter(|invoker| invoker.is_model()) {
+        Some(invoker) if invoker.id() == MCP => is_host_name,
+        Some(_) => is_wire_name,
+        None => |_| true,
+    };
     let inputs = without_hidden_dependencies(catch_panics(for_inputs.run()).await?);
     let outputs = catch_panics(for_outputs.run()).await?;
     let data = ToolData {
@@ -69,6 +77,8 @@ struct Normalizer<'a> {
     tables: Arc<Tables>,
     /// The new key of each named type. A type is normalized only once, which ends any recursion.
     new_keys: BTreeMap<Key, Key>,
+    /// Whether the invoker accepts a name. Any other is published in a safe spelling.
+    accepts_name: fn(&str) -> bool,
     removed: HashSet<u64>,
     changed: bool,
 }
@@ -76,13 +86,26 @@ struct Normalizer<'a> {
 impl<'a> Normalizer<'a> {
     fn new(scope: Scope<'a>, subscribers: &'a [Subscriber], root: &'a Definition) -> Self {
         let (tables, (new_keys, removed, changed)) = (Arc::clone(&root.tables), Default::default());
-        Self { scope, subscribers, root, tables, new_keys, removed, changed }
+        Self {
+            scope,
+            subscribers,
+            root,
+            tables,
+            new_keys,
+            accepts_name: |_| true,
+            removed,
+            changed,
+        }
     }
 
     async fn run(&mut self) -> Result<Definition> {
         let root = self.root;
-        let field =
-            if self.subscribers.is_empty() { None } else { self.contents(&root.field).await? };
+        let field = if self.subscribers.is_empty() && !root.contains(|it| self.needs_safe_name(it))
+        {
+            None
+        } else {
+            self.contents(&root.field).await?
+        };
         Ok(match field.filter(|_| self.changed) {
             Some(field) => Definition { field, tables: Arc::clone(&self.tables) },
             None => root.clone(),
@@ -163,6 +186,21 @@ impl<'a> Normalizer<'a> {
         Ok(Some(Arc::new(new)))
     }
 
+    fn published_members(&self, parent: &Field) -> Vec<Arc<Field>> {
+        self.tables.visible(parent).chain(self.tables.visible_rest(parent)).cloned().collect()
+    }
+
+    fn needs_safe_name(&self, field: &Field) -> bool {
+        !field.name.is_empty() && !(self.accepts_name)(&field.name)
+    }
+
+    fn make_name_safe(&mut self, field: &mut Arc<Field>) {
+        if self.needs_safe_name(field) {
+            self.changed = true;
+            Arc::make_mut(field).name = safe_name(&field.name).into_owned();
+        }
+    }
+
     async fn members(&mut self, parent: &Field) -> Result<Members> {
         let named = self.tables.named(parent).map(|(key, named)| (key, named.clone()));
         if let Some((key, _)) = &named {
@@ -172,14 +210,15 @@ impl<'a> Normalizer<'a> {
             self.new_keys.insert(*key, Key::generate());
         }
         let mut members = Vec::new();
-        for member in Vec::from_iter(self.tables.visible(parent).cloned()) {
+        for member in self.published_members(parent) {
             if let Kind::Tagged(_) = parent.kind {
                 // Subscribers see a variant's fields, but not the variant itself or its tag.
-                let mut fields = Vec::from_iter(self.tables.visible(&member).cloned()).into_iter();
+                let mut fields = self.published_members(&member).into_iter();
                 let mut kept = Vec::from_iter(fields.next());
                 for field in fields {
                     kept.extend(self.field(&field).await?);
                 }
+                kept.iter_mut().for_each(|field| self.make_name_safe(field));
                 members.push(Arc::new(Field {
                     kind: Field::record(kept).kind,
                     ..Field::clone(&member)
@@ -187,6 +226,9 @@ impl<'a> Normalizer<'a> {
             } else {
                 members.extend(self.field(&member).await?);
             }
+        }
+        if let Kind::Record(_) = parent.kind {
+            members.iter_mut().for_each(|field| self.make_name_safe(field));
         }
         let Some((key, named)) = named else { return Ok(Members::Inline(members.into())) };
         let (new_key, members) = (self.new_keys[&key], members.into());

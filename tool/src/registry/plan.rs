@@ -3,7 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use super::normalize::{self, Published};
-use crate::definition::{Field, Kind};
+use crate::definition::{Field, Kind, text};
 use crate::event::{Scope, Subscriber, Subscribers};
 use crate::value::Definition;
 use crate::{Context, Invoker, Result, ToolDefinition};
@@ -14,6 +14,8 @@ pub(crate) struct Plan {
     /// here, and are validated later.
     pub first_pass: Definition,
     pub has_refiners: bool,
+    /// Whether any input could be sent under another name. A refiner may add such inputs.
+    pub has_aliases: bool,
     /// Whether a call could involve a sensitive value. A refiner may mark any input as sensitive.
     pub has_secrets: bool,
     pub published: OnceLock<Published>,
@@ -27,6 +29,7 @@ impl Plan {
             subscribers: Subscribers::select(all, tool, invoker),
             first_pass: if has_refiners { inputs.map_fields(defer) } else { inputs.clone() },
             has_refiners,
+            has_aliases: has_refiners || inputs.contains(has_other_name),
             has_secrets: has_refiners
                 || [inputs, outputs].iter().any(|it| it.tables.has_secrets(&it.field)),
             published: OnceLock::new(),
@@ -43,6 +46,10 @@ impl Plan {
         let published = Box::pin(normalize::publish(&self.subscribers, Scope { tool, cx })).await?;
         Ok(self.published.get_or_init(|| published))
     }
+}
+
+fn has_other_name(field: &Field) -> bool {
+    !field.aliases.is_empty() || !(field.name.is_empty() || text::is_wire_name(&field.name))
 }
 
 /// Makes an input that has a refiner accept any value.

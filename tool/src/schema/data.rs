@@ -8,13 +8,13 @@ impl ToolDefinition {
     /// Returns the definition as JSON, in this crate's own terms instead of JSON Schema's.
     ///
     /// Each entry of `inputs` and `outputs` has `name`, `label`, `description`, `type` and
-    /// `required`. Where they apply, it also has `nullable`, `sensitive`, `access`, `depends_on`,
+    /// `required`. Where they apply, it also has `aliases`, `nullable`, `sensitive`, `access`, `depends_on`,
     /// `default`, `computed_default`, `examples` and `constraints`.
     ///
     /// | Type | Also has |
     /// |---|---|
     /// | a list | `items` |
-    /// | a map with fixed fields | `fields` |
+    /// | a map with fixed fields | `fields`, and `values` if it also takes other keys |
     /// | a map with arbitrary keys | `values` |
     /// | one of several maps | `tag` and `variants` |
     /// | a mixed value | `forms` |
@@ -50,6 +50,7 @@ fn field(types: &Types, field: &Field, path: &str, anchors: &mut Vec<(Key, Strin
     let (constraints, examples) = (constraints(&field.constraints), types.public_examples(field));
     let mut entries = present([
         ("name", named(&field.name)),
+        ("aliases", (!field.aliases.is_empty()).then(|| field.aliases.iter().collect())),
         ("label", named(&field.label)),
         ("description", named(&field.description)),
         ("type", Some(field.data_type().into_owned().into())),
@@ -79,7 +80,12 @@ fn field(types: &Types, field: &Field, path: &str, anchors: &mut Vec<(Key, Strin
     match &field.kind {
         Kind::List(item) => add("items", self::field(types, item, path, anchors)),
         Kind::Dictionary(item) => add("values", self::field(types, item, path, anchors)),
-        Kind::Record(_) => add("fields", members(anchors)),
+        Kind::Record(_) => {
+            add("fields", members(anchors));
+            if let Some(rest) = types.visible_rest(field) {
+                add("values", self::field(types, rest, path, anchors));
+            }
+        }
         Kind::Mixed(_) => add("forms", members(anchors)),
         Kind::Tagged(_) => {
             add("tag", (&types.tag(field).name).into());

@@ -44,7 +44,7 @@ impl<'d> Walk<'d> {
         let mut notes = notes(field);
         let mut keep_or_describe = |(name, value): &(String, Value)| {
             // Validators refuse to compile an empty `enum`, which a refiner can produce.
-            let is_empty_enum = name == "enum" && value[0].is_null();
+            let is_empty_enum = name == "enum" && value.as_list().is_some_and(<[_]>::is_empty);
             let is_kept = !is_empty_enum && (options.supports)(name, value);
             notes.extend((!is_kept).then(|| format!("{name}: {value}")));
             is_kept
@@ -53,6 +53,12 @@ impl<'d> Walk<'d> {
             (constraints(field), annotations(self.types, field));
         constraints.retain(&mut keep_or_describe);
         annotations.retain(&mut keep_or_describe);
+        let nothing = Value::Map(Vec::new());
+        if field.constraints.values.as_ref().is_some_and(Vec::is_empty)
+            && (options.supports)("not", &nothing)
+        {
+            constraints.push(keyword("not", nothing));
+        }
 
         let reference = self.reference(field);
         let is_reference = reference.is_some();
@@ -63,7 +69,7 @@ impl<'d> Walk<'d> {
         }
         schema.extend(constraints);
         let accepts_null = field.nullable || (options.require_all && !field.required);
-        if accepts_null && !matches!(field.kind, Kind::Any) {
+        if accepts_null && !matches!(field.kind, Kind::Any | Kind::Null) {
             let null = Value::map([("type", "null")]);
             schema = vec![keyword("anyOf", [Value::Map(schema), null])];
         } else if is_reference && options.wrap_references {
@@ -84,13 +90,14 @@ impl<'d> Walk<'d> {
         let (of_type, members) = (|name| keyword("type", name), self.types.visible(field));
         match &field.kind {
             Kind::Any => vec![keyword("anyOf", every_type())],
+            Kind::Null => vec![of_type("null")],
             Kind::Boolean => vec![of_type("boolean")],
             Kind::Integer => vec![of_type("integer")],
             Kind::Float => vec![of_type("number")],
             Kind::String | Kind::Entity(_) => vec![of_type("string")],
             Kind::List(item) => vec![of_type("array"), keyword("items", self.field(item))],
             Kind::Dictionary(item) => {
-                vec![of_type("object"), keyword("additionalProperties", self.field(item))]
+                vec![of_type("object"), keyword("additionalProperties", self.other_values(item))]
             }
             Kind::Tagged(_) | Kind::Mixed(_) => {
                 let variants = members.map(|variant| self.field(variant));
@@ -106,10 +113,18 @@ impl<'d> Walk<'d> {
                 if require_all || !required.is_empty() {
                     schema.push(keyword("required", required));
                 }
-                schema.push(keyword("additionalProperties", false));
+                let rest = self.types.visible_rest(field).map(|rest| self.other_values(rest));
+                schema.push(keyword("additionalProperties", rest.unwrap_or(false.into())));
                 schema
             }
         }
+    }
+
+    /// Returns the schema for a map's unlisted keys. An imported map that was silent on them gets
+    /// `true`, which says the same in far fewer tokens than a list of every type.
+    fn other_values(&mut self, values: &'d Field) -> Value {
+        let is_free = matches!(values.kind, Kind::Any) && values.constraints.values.is_none();
+        if is_free && values.imported { true.into() } else { self.field(values) }
     }
 
     /// Returns a `$ref` if the field's type is recursive, and registers that type for `$defs`.
@@ -118,8 +133,11 @@ impl<'d> Walk<'d> {
         let position = self.recursive.iter().position(|(known, ..)| *known == key);
         let position = position.unwrap_or_else(|| {
             let path = self.types.0[&key].rust_type.split('<').next().unwrap_or_default();
-            let mut name =
-                path.rsplit("::").next().unwrap_or(path).replace(|c: char| !c.is_ascii(), "_");
+            let mut name = path
+                .rsplit("::")
+                .next()
+                .unwrap_or(path)
+                .replace(|c: char| !c.is_ascii_alphanumeric(), "_");
             if self.recursive.iter().any(|(_, known, _)| *known == name) {
                 name = format!("{name}{}", self.recursive.len());
             }
@@ -151,6 +169,7 @@ fn notes(field: &Field) -> Vec<String> {
     let mut notes: Vec<_> = described
         .map(|choice| format!("{}: {}", quote(&choice.value), choice.description))
         .collect();
+    notes.extend(field.constraints.pattern_message.clone());
     if let Kind::Entity(entity) = &field.kind {
         notes.push(format!("{} id", entity.noun()));
     }

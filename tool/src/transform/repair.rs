@@ -21,6 +21,10 @@ const EXACT_INTEGERS: i128 = 1 << 53;
 fn repair(event: &mut InputTransform<'_>) {
     let (definition, value) = (event.definition(), event.value());
     let is_optional = !definition.is_required();
+    // Only an imported schema refuses null for an optional value.
+    if value.is_null() && is_optional {
+        return event.remove();
+    }
     let null_word = value.as_str().map(str::trim).filter(|word| {
         word.is_empty() || (NULL_WORDS.contains(word) && !is_a_choice(word, definition))
     });
@@ -29,7 +33,9 @@ fn repair(event: &mut InputTransform<'_>) {
         Some(_) if is_free_text(definition) && definition.constraints().patterns.is_empty() => None,
         Some("" | "undefined") if is_optional => return event.remove(),
         Some("" | "undefined") => None,
-        Some(_) => (is_optional || definition.is_nullable()).then_some(Value::Null),
+        Some(_) if definition.is_nullable() => Some(Value::Null),
+        Some(_) if is_optional => return event.remove(),
+        Some(_) => None,
         None => convert(definition, value, || event.path()),
     };
     if let Some(repaired) = repaired {

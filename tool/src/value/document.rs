@@ -78,6 +78,11 @@ pub(crate) struct Document {
     pub entities: Vec<AnyEntity>,
     /// The position of the form that each mixed value took. Validation fills this in.
     pub forms: BTreeMap<NodeId, usize>,
+    /// The entries that matched no named field of an open record. Each is `true` if it is not
+    /// published either, and was only let through because it may be one of serde's aliases.
+    pub unlisted: BTreeMap<NodeId, bool>,
+    /// Whether a model sent these inputs, so that it may have used their safe names.
+    pub is_from_model: bool,
     /// Whether these are outputs. There, an entity is also valid as the string that stands for it.
     pub is_output: bool,
     /// The computed defaults, if the call has to be confirmed.
@@ -108,6 +113,13 @@ impl Document {
     pub fn new() -> Self {
         let mut document = Self::default();
         document.append(NONE, Span::default(), Token::Map(Children::NONE));
+        document
+    }
+
+    /// Creates a document whose root is `value`.
+    pub fn of(value: &Value) -> Self {
+        let mut document = Self::new();
+        document.set(ROOT, value);
         document
     }
 

@@ -62,6 +62,11 @@ impl<'a> Reader<'a> {
         self.invalid("expected one of the choices")
     }
 
+    /// The entries of a map that belong to none of its named fields.
+    pub(crate) fn unlisted(self) -> impl Iterator<Item = Self> {
+        self.children().filter(move |entry| self.document.unlisted.contains_key(&entry.id))
+    }
+
     pub(crate) fn to_value(self) -> Value {
         self.document.value(self.id)
     }

@@ -61,7 +61,7 @@ fn a_build_error_has_each_problems_kind_and_location() {
     let found = error.details().iter().map(|it| (it.kind, it.location.map(|it| it.line())));
     let unknown = (BuildProblemKind::UnknownName, Some(line));
     assert_eq!(found.collect::<Vec<_>>(), [(BuildProblemKind::NoTools, None), unknown, unknown]);
-    assert!(error.problems()[2].ends_with(r#"did you mean "greet_caller"?"#), "{error}");
+    assert!(error.problems()[1].contains(r#"did you mean "greet_caller""#), "{error}");
 }
 
 #[test]

@@ -44,6 +44,8 @@ pub struct OutputDefinition(pub(crate) Definition);
 pub enum Shape<D> {
     /// Any JSON.
     Any,
+    /// Only null.
+    Null,
     /// True or false.
     Boolean,
     /// A whole number.
@@ -92,7 +94,7 @@ macro_rules! family {
             ) -> Self {
                 let fields = fields.into_iter().map(|field| field.0);
                 Self(Definition::compose(fields, |it| {
-                    Field::record(it).named(name, description.into())
+                    Field::listed(it).named(name, description.into())
                 }))
             }
 
@@ -128,7 +130,7 @@ macro_rules! family {
             }
 
             /// The type's name: `string`, `text`, `integer`, `float`, `boolean`, `email`, `uri`,
-            /// `datetime_iso8601`, `list`, `map`, `any`, `mixed`, `entity:TYPE` or `entity:TYPE:BUNDLE`.
+            /// `datetime_iso8601`, `list`, `map`, `any`, `null`, `mixed`, `entity:TYPE` or `entity:TYPE:BUNDLE`.
             pub fn data_type(&self) -> Cow<'static, str> {
                 self.0.field.data_type()
             }
@@ -136,6 +138,11 @@ macro_rules! family {
             /// The structure of the value. Locked fields are left out.
             pub fn shape(&self) -> Shape<Self> {
                 shape(&self.0, Self)
+            }
+
+            /// For a map with fields that also takes other keys, the definition of their values.
+            pub fn other_values(&self) -> Option<Self> {
+                self.0.tables.visible_rest(&self.0.field).map(|rest| Self(self.0.inner(rest)))
             }
 
             /// The name of the derived Rust type, if the value has one. When you walk a definition,
@@ -218,6 +225,21 @@ macro_rules! family {
                 self.constrain(Constraint::Max(max.into()))
             }
 
+            /// Sets a number that the value must be greater than.
+            pub fn exclusive_min(self, min: impl Into<Number>) -> Self {
+                self.constrain(Constraint::ExclusiveMin(min.into()))
+            }
+
+            /// Sets a number that the value must be less than.
+            pub fn exclusive_max(self, max: impl Into<Number>) -> Self {
+                self.constrain(Constraint::ExclusiveMax(max.into()))
+            }
+
+            /// Sets a number that the value must be a multiple of.
+            pub fn multiple_of(self, step: impl Into<Number>) -> Self {
+                self.constrain(Constraint::MultipleOf(step.into()))
+            }
+
             /// Sets the fewest characters allowed.
             pub fn min_length(self, characters: usize) -> Self {
                 self.constrain(Constraint::MinLength(characters))
@@ -241,6 +263,11 @@ macro_rules! family {
             /// Adds a [`Pattern`](crate::definition::Pattern) that the string must match.
             pub fn pattern(self, pattern: &str) -> Self {
                 self.constrain(Constraint::Pattern(pattern))
+            }
+
+            /// Sets what an error says when the string does not match its pattern.
+            pub fn pattern_message(self, message: &str) -> Self {
+                self.constrain(Constraint::PatternMessage(message))
             }
 
             /// Sets the format of the string.
@@ -334,6 +361,11 @@ impl InputDefinition {
         self.0.field.policy.raw_ids
     }
 
+    /// Accepts this input under another name too. The alias is not published.
+    pub fn alias(self, name: &str) -> Self {
+        self.edit(|field| field.aliases.push(name.to_owned()))
+    }
+
     /// Sets the operation that an entity must allow.
     pub fn with_access(self, operation: Operation) -> Self {
         self.edit(|field| field.change_policy(|policy| policy.access = Some(operation)))
@@ -368,6 +400,7 @@ fn shape<D>(definition: &Definition, wrap: fn(Definition) -> D) -> Shape<D> {
     let members = || tables.visible(field).map(inner).collect();
     match &field.kind {
         Kind::Any => Shape::Any,
+        Kind::Null => Shape::Null,
         Kind::Boolean => Shape::Boolean,
         Kind::Integer => Shape::Integer,
         Kind::Float => Shape::Float,

@@ -148,7 +148,9 @@ impl Definition {
 
     /// A copy of this record, with each field replaced by what `map` returns for it.
     pub fn map_fields(&self, map: impl FnMut(&Arc<Field>) -> Arc<Field>) -> Self {
-        self.inner(&Arc::new(Field::record(self.fields().iter().map(map))))
+        self.inner(&Arc::new(Field::record(
+            self.fields().iter().map(map).chain(self.tables.rest(&self.field).cloned()),
+        )))
     }
 
     /// A copy of this record, with `new` in place of the field of the same name.

@@ -53,7 +53,8 @@ impl ToolDefinition {
         &self.0.info.id
     }
 
-    /// The name that models and MCP clients use. It is the id with `__` in place of `:`.
+    /// The name that models and MCP clients use. It is the id with `__` in place of `:`. As
+    /// published to a model's provider, it also has `_` in place of `.`.
     pub fn wire_name(&self) -> &str {
         &self.0.info.wire_name
     }
@@ -135,8 +136,10 @@ impl ToolDefinition {
     }
 
     pub(crate) fn text_field(&self) -> Option<&Arc<Field>> {
-        let [only] = self.0.outputs.fields() else { return None };
-        let is_text = matches!(only.kind, Kind::String) && only.constraints.choices.is_none();
+        let [only] = self.0.outputs.tables.members(&self.0.outputs.field) else { return None };
+        let is_text = matches!(only.kind, Kind::String)
+            && !only.name.is_empty()
+            && only.constraints.choices.is_none();
         // An entity is published as a string to invokers that use handles.
         let is_entity =
             |it: &Arc<Field>| it.name == only.name && matches!(it.kind, Kind::Entity(_));
@@ -192,6 +195,11 @@ impl ToolDefinition {
     pub fn inputs(&self) -> impl Iterator<Item = InputDefinition> {
         let inputs = &self.0.inputs;
         inputs.tables.visible(&inputs.field).map(|field| InputDefinition(inputs.inner(field)))
+    }
+
+    /// If the tool also takes inputs that it does not list, the definition of their values.
+    pub fn other_inputs(&self) -> Option<InputDefinition> {
+        InputDefinition(self.0.inputs.clone()).other_values()
     }
 
     /// The input of this name, unless it is locked.

@@ -1,4 +1,5 @@
-//! Completes a valid document: removes the nulls that mean "left out", and fills in defaults.
+//! Completes a valid document: replaces aliases, removes the nulls that mean "left out", and fills
+//! in defaults.
 
 use super::validator::{EntitySlot, Slot, Validation};
 use crate::definition::Field;
@@ -17,8 +18,12 @@ impl<'d> Validation<'d> {
         if !self.is_valid() {
             return Err(self.error(document, root));
         }
-        let Self { nulls, gaps, forms, mut entities, .. } = self;
+        let Self { nulls, gaps, forms, renames, unlisted, mut entities, .. } = self;
         document.forms.extend(forms);
+        document.unlisted.extend(unlisted);
+        for (id, field) in renames {
+            document.nodes[id as usize].key = document.add_text(&field.name);
+        }
         nulls.into_iter().for_each(|id| document.remove(id));
         for gap in gaps {
             entities.extend(fill(document, root, gap)?);
@@ -53,7 +58,7 @@ pub(crate) fn default_value(
     gap: Slot<'_>,
 ) -> Option<Value> {
     let Some(key) = gap.field.hooks.computed_default else {
-        return gap.field.default.as_ref().map(Value::from);
+        return gap.field.default.as_ref().filter(|_| !gap.field.imported).map(Value::from);
     };
     let compute = root.tables.defaults[&key];
     let location = document.pinned.is_some().then(|| location(document, gap.id, gap.field));

@@ -7,8 +7,8 @@ use super::validator::{Slot, Validation};
 use crate::definition::constraints::{Unmet, one_of};
 use crate::definition::{Field, Kind, Types, text};
 use crate::value::document::push_key;
-use crate::value::{Definition, Document, Invalid, NONE, ROOT, Span, Token};
-use crate::{Error, Value, Violation};
+use crate::value::{Definition, Document, Invalid, ROOT, Token};
+use crate::{Error, Violation};
 
 pub(crate) const INEXACT: &str = "an integer this large may have been rounded; send it in quotes";
 
@@ -36,9 +36,7 @@ impl Invalid {
 impl Definition {
     /// Validates a default or an example.
     pub fn violations_of(&self, sample: &serde_json::Value) -> Vec<Violation> {
-        let mut document = Document::default();
-        let id = document.append(NONE, Span::default(), Token::Null);
-        document.set(id, &Value::from(sample));
+        let document = Document::of(&sample.into());
         document.validate(self).violations(&document, self)
     }
 }
@@ -60,7 +58,7 @@ impl Validation<'_> {
     }
 
     pub fn error(&self, document: &Document, root: &Definition) -> Error {
-        Error::from_violations(self.violations(document, root), self.unlisted)
+        Error::from_violations(self.violations(document, root), self.omitted)
     }
 }
 
@@ -94,6 +92,11 @@ impl Inspector<'_, '_> {
                 let tag = &tables.tag(field).name;
                 got = document.describe(document.entry(id, tag), secret);
                 format!("{tag:?} to be {}", one_of(names()))
+            }
+            (ViolationKind::Constraint(Unmet::Pattern(_)), ..)
+                if let Some(message) = &field.constraints.pattern_message =>
+            {
+                return format!("{message}, got {got}");
             }
             (ViolationKind::Constraint(unmet), ..) => {
                 match (unmet, token) {
@@ -138,6 +141,8 @@ fn advice(field: &Field, token: Token, secret: bool) -> &'static str {
 fn expectation(types: &Types, field: &Field) -> String {
     let rules = &field.constraints;
     match &field.kind {
+        _ if rules.values.is_some() => rules.expectation(Unmet::Value),
+        Kind::Null => "null".into(),
         Kind::Any => "any JSON value".into(),
         Kind::Boolean => "true or false".into(),
         Kind::Integer => "an integer".into(),

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use crate::definition::constraints::Unmet;
 use crate::definition::{Field, Kind};
+use crate::value::document::Node;
 use crate::value::{Document, NodeId, Reader, Tables, Token};
 
 /// A document, and the tables of the definitions that describe it.
@@ -45,7 +46,7 @@ impl Document {
     /// Whether the value is missing, or is a null that means the same.
     pub fn is_left_out(&self, (id, field): (NodeId, &Arc<Field>)) -> bool {
         match self.token(id) {
-            Token::Null => !field.required && !field.nullable,
+            Token::Null => field.omits_null(),
             token => matches!(token, Token::Absent),
         }
     }
@@ -54,6 +55,24 @@ impl Document {
 impl<'d> Inspector<'_, 'd> {
     #[inline(always)]
     pub fn check(self, id: NodeId, field: &Field) -> Result<(), ViolationKind> {
+        self.check_common(id, field)?;
+        if field.constraints.has_uncommon {
+            self.check_uncommon_constraints(id, field)
+        } else {
+            Ok(())
+        }
+    }
+
+    #[inline(never)]
+    fn check_uncommon_constraints(self, id: NodeId, field: &Field) -> Result<(), ViolationKind> {
+        match self.document.token(id) {
+            Token::Null if field.nullable && !matches!(field.kind, Kind::Any) => Ok(()),
+            _ => Ok(field.constraints.check_uncommon(&self.document.value(id).to_json())?),
+        }
+    }
+
+    #[inline(always)]
+    fn check_common(self, id: NodeId, field: &Field) -> Result<(), ViolationKind> {
         let rules = &field.constraints;
         match (self.document.token(id), &field.kind) {
             (Token::Text(span), Kind::String) => rules.check_text(self.document.str(span))?,
@@ -62,17 +81,23 @@ impl<'d> Inspector<'_, 'd> {
             (Token::Float(n), Kind::Float) if n.is_finite() => rules.check_number(n.into())?,
             (Token::Bool(_), Kind::Boolean) => {}
             (Token::Map(_), Kind::Record(_) | Kind::Dictionary(_)) => return Ok(()),
-            (token, _) => return self.check_uncommon(id, token, field),
+            (token, _) => return self.check_uncommon_type(id, token, field),
         }
         if field.hooks.parser.is_some() { self.check_parser(id, field) } else { Ok(()) }
     }
 
     /// Handles the cases that are too rare or too long to repeat wherever `check` is inlined.
-    fn check_uncommon(self, id: NodeId, token: Token, field: &Field) -> Result<(), ViolationKind> {
+    fn check_uncommon_type(
+        self,
+        id: NodeId,
+        token: Token,
+        field: &Field,
+    ) -> Result<(), ViolationKind> {
         let (document, rules) = (self.document, &field.constraints);
         let require = |holds: bool, kind| if holds { Ok(()) } else { Err(kind) };
         let has_type = match (&field.kind, token) {
             (_, Token::Null) if field.nullable => true,
+            (Kind::Null, Token::Null) => true,
             (Kind::Any, Token::Float(float)) => float.is_finite(),
             (Kind::Any, token) => !matches!(token, Token::Rounded(_)),
             (Kind::Mixed(_), _) => true,
@@ -127,8 +152,20 @@ impl<'d> Inspector<'_, 'd> {
     /// The variant that the map at `id` names, if `field` is a tagged map.
     pub fn variant(self, id: NodeId, field: &'d Field) -> Option<&'d Arc<Field>> {
         let Kind::Tagged(_) = field.kind else { return None };
-        let tag = self.document.entry(id, &self.tables.tag(field).name);
-        let Token::Text(name) = self.document.token(tag) else { return None };
-        self.tables.find_visible(field, self.document.str(name))
+        let (document, tag) = (self.document, std::slice::from_ref(self.tables.tag(field)));
+        let (_, entry) =
+            document.children(id).find(|(_, node)| self.position(tag, node).is_some())?;
+        let Token::Text(name) = entry.token else { return None };
+        let (name, mut variants) = (document.str(name), self.tables.visible(field));
+        variants.find(|variant| variant.name == name || variant.has_alias(name, false))
+    }
+
+    /// Finds the field that an entry of a map names, by its name or else by an alias.
+    pub fn position(self, fields: &[Arc<Field>], entry: &Node) -> Option<usize> {
+        let document = self.document;
+        let is_alias =
+            |it: &Arc<Field>| it.has_alias(document.str(entry.key), document.is_from_model);
+        let named = fields.iter().position(|field| document.has_key(entry, &field.name));
+        named.or_else(|| fields.iter().position(is_alias))
     }
 }

@@ -42,9 +42,12 @@ impl Document {
         let mut trace = Trace { shown: ROOT, is_secret: field.policy.sensitive, is_hidden: false };
         for step in self.ancestry(id).collect::<Vec<_>>().into_iter().rev() {
             let inner = inspector.children(trace.shown, field).find(|(child, _)| *child == step);
-            let has_secret_keys = trace.is_secret && matches!(field.kind, Kind::Dictionary(_));
+            let has_free_keys =
+                matches!(field.kind, Kind::Dictionary(_)) || root.tables.rest(field).is_some();
+            let has_secret_keys = trace.is_secret && has_free_keys;
             let Some((_, inner)) = inner.filter(|_| !has_secret_keys) else {
-                trace.is_hidden = !trace.is_secret && !matches!(field.kind, Kind::Any);
+                let is_open = matches!(field.kind, Kind::Any) || self.unlisted.contains_key(&step);
+                trace.is_hidden = !trace.is_secret && !is_open;
                 return Trace { shown: if trace.is_secret { trace.shown } else { id }, ..trace };
             };
             (trace.shown, field) = (step, inspector.form(step, inner).unwrap_or(inner));
@@ -84,7 +87,8 @@ impl<'d> Inspector<'_, 'd> {
             None => undefined(child),
         });
         if let Value::Map(entries) = &mut value {
-            entries.retain(|(key, _)| self.locked_fields(id, field).all(|it| it.name != *key));
+            let is_locked = |key: &str| self.locked_fields(id, field).any(|it| it.name == key);
+            entries.retain(|(key, _)| !is_locked(key));
         }
         value
     }

@@ -16,13 +16,17 @@ pub(crate) const MAX_VIOLATIONS: usize = 20;
 pub(crate) struct Validation<'d> {
     pub(super) violations: Vec<(Slot<'d>, ViolationKind)>,
     /// The number of violations beyond [`MAX_VIOLATIONS`].
-    pub(super) unlisted: usize,
+    pub(super) omitted: usize,
     /// The nulls that only mean "left out".
     pub(super) nulls: Vec<NodeId>,
     /// The fields that need their default. The id of each slot is that of the map.
     pub(super) gaps: Vec<Slot<'d>>,
     /// Each mixed value, with the position of its form.
     pub(super) forms: Vec<(NodeId, usize)>,
+    /// The entries that were sent under an alias.
+    pub(super) renames: Vec<Place<'d>>,
+    /// See [`Document::unlisted`](crate::value::Document).
+    pub(super) unlisted: Vec<(NodeId, bool)>,
     pub entities: Vec<EntitySlot<'d>>,
 }
 
@@ -62,8 +66,14 @@ impl Validation<'_> {
 
     /// Counts what must be resolved before the values so far can be read.
     fn unresolved(&self) -> usize {
-        let Self { violations, unlisted, gaps, forms, entities, .. } = self;
-        violations.len() + unlisted + gaps.len() + forms.len() + entities.len()
+        let Self { violations, omitted, gaps, forms, entities, renames, unlisted, .. } = self;
+        violations.len()
+            + omitted
+            + renames.len()
+            + unlisted.len()
+            + gaps.len()
+            + forms.len()
+            + entities.len()
     }
 }
 
@@ -99,17 +109,18 @@ impl<'d> Inspector<'_, 'd> {
     pub fn children(self, id: NodeId, field: &'d Field) -> impl Iterator<Item = Place<'d>> {
         let field = self.form(id, field).map_or(field, |form| form);
         let field = self.variant(id, field).map_or(field, |variant| variant);
-        let (document, fields) = (self.document, self.tables.visible(field));
+        let (document, (fields, rest)) = (self.document, self.tables.split(field));
         document.children(id).filter_map(move |(child, node)| {
-            match (&field.kind, document.token(id)) {
+            let inner = match (&field.kind, document.token(id)) {
                 (Kind::List(item), Token::List(_)) | (Kind::Dictionary(item), Token::Map(_)) => {
-                    Some((child, item))
+                    item
                 }
                 (Kind::Record(_), Token::Map(_)) => {
-                    Some((child, fields.clone().find(|it| document.has_key(node, &it.name))?))
+                    self.position(fields, node).map(|at| &fields[at]).or(rest)?
                 }
-                _ => None,
-            }
+                _ => return None,
+            };
+            (!inner.policy.locked).then_some((child, inner))
         })
     }
 }
@@ -152,13 +163,14 @@ impl<'a, 'd> Validator<'a, 'd> {
     fn contents(&mut self, slot @ Slot { id, field, secret }: Slot<'d>) {
         static ANY: LazyLock<Arc<Field>> = LazyLock::new(|| Arc::new(Field::new(Kind::Any)));
         let (inspector, unresolved) = (self.inspector, self.result.unresolved());
+        let children = || inspector.document.children(id).map(|(child, _)| child);
         match (&field.kind, inspector.document.token(id)) {
             (_, Token::Null) if field.nullable => return,
             (Kind::Record(_), _) => self.record(slot),
             (Kind::List(item), _) => self.items(slot, item),
-            (Kind::Dictionary(item), _) => self.entries(slot, item),
+            (Kind::Dictionary(item), _) => self.entries(slot, children(), item),
             (Kind::Any, Token::List(_)) => self.items(slot, &ANY),
-            (Kind::Any, Token::Map(_)) => self.entries(slot, &ANY),
+            (Kind::Any, Token::Map(_)) => self.entries(slot, children(), &ANY),
             (Kind::Tagged(_), _) => {
                 if let Some(variant) = inspector.variant(id, field) {
                     self.record(Slot::new(id, variant, secret));
@@ -214,30 +226,42 @@ impl<'a, 'd> Validator<'a, 'd> {
         }
     }
 
-    fn entries(&mut self, map: Slot<'d>, item: &'d Arc<Field>) {
-        let document = self.inspector.document;
-        let mut keys: Vec<_> =
-            document.children(map.id).map(|(id, _)| (document.key(id), id)).collect();
+    fn entries(
+        &mut self,
+        map: Slot<'d>,
+        entries: impl Iterator<Item = NodeId>,
+        item: &'d Arc<Field>,
+    ) {
+        let (document, mut keys) = (self.inspector.document, Vec::new());
+        for id in entries {
+            keys.push((document.key(id), id));
+            self.value(Slot::new(id, item, map.secret));
+        }
         keys.sort_unstable();
         for pair in keys.windows(2).filter(|pair| pair[0].0 == pair[1].0) {
             self.report(Slot::new(pair[1].1, item, map.secret), ViolationKind::RepeatedKey);
         }
-        self.items(map, item);
     }
 
     fn record(&mut self, map: Slot<'d>) {
         let Inspector { document, tables } = self.inspector;
-        let (fields, mut sent) = (tables.members(map.field), PositionSet::default());
+        let ((fields, rest), mut sent) = (tables.split(map.field), PositionSet::default());
         // Entries usually arrive in the order of declaration, so the next field is tried first.
-        let mut next = 0;
+        let (mut next, mut unlisted) = (0, Vec::new());
         for (child, node) in document.children(map.id) {
-            let is_named = |it: &Arc<Field>| !it.policy.locked && document.has_key(node, &it.name);
-            let guess = fields.get(next).is_some_and(is_named).then_some(next);
-            let Some(position) = guess.or_else(|| fields.iter().position(is_named)) else {
-                self.report(Slot { id: child, ..map }, ViolationKind::UnknownKey);
+            let is_next = fields.get(next).is_some_and(|field| document.has_key(node, &field.name));
+            let found = if is_next { Some(next) } else { self.inspector.position(fields, node) };
+            let Some(position) = found.filter(|position| !fields[*position].policy.locked) else {
+                match rest.filter(|_| found.is_none()) {
+                    Some(_) => unlisted.push(child),
+                    None => self.report(Slot { id: child, ..map }, ViolationKind::UnknownKey),
+                }
                 continue;
             };
             let slot = Slot::new(child, &fields[position], map.secret);
+            if !is_next && !document.has_key(node, &slot.field.name) {
+                self.result.renames.push((child, slot.field));
+            }
             next = position + 1;
             if sent.insert(position) {
                 self.entry(map.id, slot, node.token);
@@ -245,16 +269,30 @@ impl<'a, 'd> Validator<'a, 'd> {
                 self.report(slot, ViolationKind::RepeatedKey);
             }
         }
+        let may_have_aliases = !unlisted.is_empty() && self.unlisted(map, unlisted);
         if sent.len < fields.len() {
             for (_, field) in fields.iter().enumerate().filter(|(at, _)| sent.insert(*at)) {
-                self.left_out(map.id, Slot::new(map.id, field, map.secret));
+                if !(may_have_aliases && field.imported) {
+                    self.left_out(map.id, Slot::new(map.id, field, map.secret));
+                }
             }
         }
     }
 
+    /// Validates the entries of an open record that match no field. Returns whether serde may take
+    /// one of them for a field that seems to be missing.
+    #[cold]
+    fn unlisted(&mut self, map: Slot<'d>, entries: Vec<NodeId>) -> bool {
+        let Some(rest) = self.inspector.tables.rest(map.field) else { return false };
+        self.result.unlisted.extend(entries.iter().map(|id| (*id, rest.policy.locked)));
+        self.entries(map, entries.into_iter(), rest);
+        // A form that only might fit must not hide a later one that does.
+        rest.policy.locked && !self.is_trial
+    }
+
     #[inline(always)]
     fn entry(&mut self, map: NodeId, slot: Slot<'d>, token: Token) {
-        if matches!(token, Token::Null) && !slot.field.required && !slot.field.nullable {
+        if matches!(token, Token::Null) && slot.field.omits_null() {
             self.result.nulls.push(slot.id);
             self.left_out(map, slot);
         } else {
@@ -264,7 +302,9 @@ impl<'a, 'd> Validator<'a, 'd> {
 
     fn left_out(&mut self, map: NodeId, slot: Slot<'d>) {
         let slot = Slot { id: map, ..slot };
-        if slot.field.default.is_some() || slot.field.hooks.computed_default.is_some() {
+        if (slot.field.default.is_some() && !slot.field.imported)
+            || slot.field.hooks.computed_default.is_some()
+        {
             self.result.gaps.push(slot);
         } else if slot.field.required {
             self.report(slot, ViolationKind::Missing);
@@ -276,7 +316,7 @@ impl<'a, 'd> Validator<'a, 'd> {
         if self.result.violations.len() < MAX_VIOLATIONS {
             self.result.violations.push((slot, kind));
         } else {
-            self.result.unlisted += 1;
+            self.result.omitted += 1;
         }
     }
 }
