@@ -3,32 +3,47 @@
 //! Only the signature is parsed. The body passes through untouched, which is faster and keeps an
 //! IDE working while the body has a syntax error.
 
-use proc_macro2::TokenStream;
+use proc_macro2::{TokenStream, TokenTree};
 use quote::{ToTokens, quote};
+use syn::ext::IdentExt;
 use syn::parse::{Parse, ParseStream};
-use syn::{Attribute, FnArg, PatType, ReturnType, Safety, Signature, Type, Visibility};
+use syn::{
+    Attribute, FnArg, PatType, ReceiverKind, ReturnType, Safety, Signature, Type, Visibility,
+};
 
 use crate::errors::Errors;
 use crate::types;
+
+const UNMARKED_BLOCK: &str = "this tool is in an `impl` block; write `#[tool]` on that block too";
 
 pub struct Function {
     pub attrs: Vec<Attribute>,
     vis: Visibility,
     pub sig: Signature,
-    body: TokenStream,
+    body: TokenTree,
+    /// The type of the `#[tool]` block that the function is in. This is `None` for a free function.
+    pub owner: Option<TokenStream>,
 }
 
 impl Parse for Function {
     fn parse(input: ParseStream<'_>) -> syn::Result<Self> {
         let attrs = input.call(Attribute::parse_outer)?;
-        Ok(Self { attrs, vis: input.parse()?, sig: input.parse()?, body: input.parse()? })
+        let (vis, sig, body) = (input.parse()?, input.parse()?, input.parse()?);
+        Ok(Self { attrs, vis, sig, body, owner: None })
+    }
+}
+
+impl ToTokens for Function {
+    fn to_tokens(&self, tokens: &mut TokenStream) {
+        let Self { attrs, vis, sig, body, .. } = self;
+        tokens.extend(quote!(#(#attrs)* #vis #sig #body));
     }
 }
 
 /// How much can be generated for a function, given the errors in its signature.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Expansion {
-    /// The function is in an `impl` block, where no other item can be put beside it.
+    /// The function is in an `impl` block that has no `#[tool]`, so it cannot be registered.
     Nothing,
     /// The function cannot be called through a plain pointer, but its types can still be checked.
     WithoutCall,
@@ -47,17 +62,22 @@ pub fn attribute(
 ) -> TokenStream {
     let mut errors = Errors::default();
     let Ok(mut function) = syn::parse2::<Function>(item.clone()) else {
-        errors.at(TokenStream::new(), format!("`#[{name}]` goes on a function"));
+        let or_block = if name == "tool" { " or an `impl` block" } else { "" };
+        errors.at(TokenStream::new(), format!("`#[{name}]` goes on a function{or_block}"));
         return quote!(#item #errors);
     };
     let registration = expand(options, &mut function, &mut errors);
-    let Function { attrs, vis, sig, body } = function;
-    let is_deprecated = attrs.iter().any(|attr| attr.path().is_ident("deprecated"));
-    let allow = (is_deprecated && registration.is_some()).then(|| quote!(#[allow(deprecated)]));
-    quote!(#(#attrs)* #vis #sig #body #allow #registration #errors)
+    let allow = registration.as_ref().and_then(|_| function.allow_deprecated());
+    quote!(#function #allow #registration #errors)
 }
 
 impl Function {
+    /// Expands to the attribute that lets a registration call the function, if it is deprecated.
+    pub fn allow_deprecated(&self) -> Option<TokenStream> {
+        let is_deprecated = self.attrs.iter().any(|attr| attr.path().is_ident("deprecated"));
+        is_deprecated.then(|| quote!(#[allow(deprecated)]))
+    }
+
     /// The parameters, without `self`.
     pub fn parameters(&self) -> impl Iterator<Item = &PatType> {
         self.sig.inputs.iter().filter_map(|input| match input {
@@ -79,13 +99,23 @@ impl Function {
 
         // `self` and `Self` are the only signs of an `impl` block that a signature gives.
         let at_start = errors.count();
-        if let Some(receiver) = sig.receiver() {
+        if self.owner.is_some() {
+            let is_shared =
+                |kind: &ReceiverKind| matches!(kind, ReceiverKind::Reference(_, _, None));
+            if let Some(receiver) = sig.receiver().filter(|it| !is_shared(&it.kind)) {
+                errors.at(receiver, "calls share the state, so write `&self`; keep what changes in a `Mutex` or an atomic");
+            }
+        } else if noun == "tool"
+            && (sig.receiver().is_some() || mentioning("Self").next().is_some())
+        {
+            errors.at(&sig.ident, UNMARKED_BLOCK);
+        } else if let Some(receiver) = sig.receiver() {
             errors.at(receiver, format!("a {noun} cannot take `self`; make it a free function, and pass the value as state"));
         } else if mentioning("Self").next().is_some() {
             errors
                 .at(&sig.ident, format!("a {noun} is a free function; move it out of the `impl`"));
         }
-        let is_in_impl = errors.count() > at_start;
+        let is_in_impl = self.owner.is_none() && errors.count() > at_start;
 
         if let Safety::Unsafe(keyword) = &sig.safety {
             errors.at(keyword, format!("a {noun} cannot be `unsafe`, since no caller could uphold its contract; remove `unsafe`"));
@@ -130,7 +160,8 @@ impl Function {
         finish: &TokenStream,
     ) -> TokenStream {
         let name = &self.sig.ident;
-        let call = quote::quote_spanned!(name.span()=> #name(#arguments));
+        let owner = self.owner.as_ref().map(|_| quote::quote_spanned!(name.span()=> Self::));
+        let call = quote::quote_spanned!(name.span()=> #owner #name(#arguments));
         if self.sig.asyncness.is_some() {
             quote!(#tool::__private::Step::pending(#call, #finish))
         } else {
@@ -142,19 +173,58 @@ impl Function {
 
 /// Expands to an entry of the runtime's distributed slice `slice`: a struct `spec` with `fields`.
 pub fn register(tool: &TokenStream, slice: &str, spec: &str, fields: &TokenStream) -> TokenStream {
-    let (slice, spec) = (quote::format_ident!("{slice}"), quote::format_ident!("{spec}"));
-    // The value is a separate constant, so that linkme's macros do not spend time parsing it.
-    quote! {
-        const _: () = {
-            const __SPEC: #tool::__private::#spec = #tool::__private::#spec {
-                location: ::core::panic::Location::caller(),
-                #fields
-            };
+    let entry = entry(tool, slice, spec, fields, None);
+    quote!(const _: () = { #entry };)
+}
 
-            #[#tool::__private::linkme::distributed_slice(#tool::__private::#slice)]
-            #[linkme(crate = #tool::__private::linkme)]
-            static __ENTRY: #tool::__private::#spec = __SPEC;
+/// Like [`register`], for a function that may be a method.
+pub fn register_tool(tool: &TokenStream, function: &Function, fields: &TokenStream) -> TokenStream {
+    let entry = entry(tool, "TOOLS", "ToolSpec", fields, function.owner.as_ref());
+    if function.owner.is_some() {
+        return quote!(const _: () = { #entry };);
+    }
+    // A signature without `Self` does not show whether the function is in an `impl` block. There,
+    // this constant is not in scope by its bare name, so the pattern is a binding and matches.
+    let name = &function.sig.ident;
+    let probe =
+        quote::format_ident!("__TOOL_{}", name.unraw(), span = proc_macro2::Span::call_site());
+    let fail = quote::quote_spanned!(name.span()=> ::core::panic!(#UNMARKED_BLOCK));
+    quote! {
+        const #probe: ::core::primitive::bool = {
+            const _: () = if let (#probe, 0) = (true, 0) { #fail };
+            #entry
+            false
         };
+    }
+}
+
+fn entry(
+    tool: &TokenStream,
+    slice: &str,
+    spec: &str,
+    fields: &TokenStream,
+    owner: Option<&TokenStream>,
+) -> TokenStream {
+    let (slice, spec) = (quote::format_ident!("{slice}"), quote::format_ident!("{spec}"));
+    let spec = quote!(#tool::__private::#spec);
+    // The value is a separate constant, so that linkme's macros do not spend time parsing it.
+    let constant = quote! {
+        const __SPEC: #spec = #spec { location: ::core::panic::Location::caller(), #fields };
+    };
+    let (items, value) = match owner {
+        // Within an impl, `Self` keeps its meaning in the method's types and options.
+        Some(owner) => (
+            quote!(trait __Method { const __SPEC: #spec; } impl __Method for #owner { #constant }),
+            quote!(<#owner as __Method>::__SPEC),
+        ),
+        None => (constant, quote!(__SPEC)),
+    };
+    quote! {
+        #items
+
+        #[#tool::__private::linkme::distributed_slice(#tool::__private::#slice)]
+        #[linkme(crate = #tool::__private::linkme)]
+        static __ENTRY: #spec = #value;
     }
 }
 

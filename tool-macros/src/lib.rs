@@ -11,6 +11,7 @@
 //! The entry points are `tool`, `subscriber` and `derive`. `handler` is the model of a function
 //! with inputs and an output, and `field` is the model of the options on one value.
 
+mod block;
 mod bound;
 mod constant;
 mod constraints;
@@ -36,7 +37,7 @@ use crate::field::Family;
 #[expect(missing_docs, reason = "documented where `tool-api` re-exports it")]
 #[proc_macro_attribute]
 pub fn tool(options: TokenStream, item: TokenStream) -> TokenStream {
-    function::attribute("tool", options.into(), item.into(), tool::expand).into()
+    tool::attribute(options.into(), item.into()).into()
 }
 
 #[expect(missing_docs, reason = "documented where `tool-api` re-exports it")]

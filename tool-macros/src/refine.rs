@@ -2,13 +2,13 @@
 //! creates between a function's inputs.
 
 use proc_macro2::{Ident, TokenStream};
-use quote::{ToTokens, format_ident, quote, quote_spanned};
+use quote::{ToTokens, quote, quote_spanned};
 use syn::spanned::Spanned;
 use syn::{Error, Expr, Result};
 
 use crate::errors::Errors;
 use crate::options::{FromOption, RawOption, suggest, ungroup};
-use crate::types::local;
+use crate::types::{self, local};
 
 pub struct Refiner {
     function: Expr,
@@ -95,16 +95,19 @@ impl Refiner {
             let index = resolve(dependency, nodes)?;
             names.push(nodes[index].wire_name);
             reads.push(read(index)?);
-            // The variable has the argument's span, so that a type mismatch is reported there.
-            variables.push(format_ident!("__input{index}", span = dependency.span()));
+            variables.push(local(&format!("__input{index}")));
         }
         let [definition, inputs, cx] = ["__definition", "__inputs", "__cx"].map(local);
         let function = &self.function;
-        let call = quote_spanned!(function.span()=> #function(#definition, #(#variables,)* #cx));
+        // With the function's span, a signature that does not fit is reported there.
+        let inferred = quote_spanned!(function.span()=> _);
+        let path = quote!(#inferred as #tool::__private::RefinerFn<'_, _, _, _>);
+        let refine = types::path_at(&function.to_token_stream(), &path, "refine");
+        let call = types::call(&refine, &quote!(#function, #definition, (#(#variables,)*), #cx));
         Some(quote! {
             #tool::__private::Opt::Refine(&[#(#names),*], |#definition, #inputs, #cx| {
                 #(let #variables = #reads;)*
-                ::core::result::Result::Ok(#tool::__private::refining(#call))
+                ::core::result::Result::Ok(#call)
             })
         })
     }

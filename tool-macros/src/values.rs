@@ -163,6 +163,10 @@ impl CratePath {
         Self(list.get("crate", errors).map(|path| path.value))
     }
 
+    pub fn is_given(&self) -> bool {
+        self.0.is_some()
+    }
+
     pub fn expand(&self) -> TokenStream {
         self.0.as_ref().map_or_else(|| quote!(::tool), ToTokens::to_token_stream)
     }

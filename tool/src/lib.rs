@@ -136,9 +136,10 @@ pub use crate::context::call_error::CallError;
 pub use crate::context::caller::Caller;
 pub use crate::context::diagnostics;
 pub use crate::context::error::{Error, ErrorKind, Result, Violation};
-pub use crate::context::inject::{Inject, State};
+pub use crate::context::inject::Inject;
 pub use crate::context::invoker::{self, Invoker};
 pub use crate::context::signal::Signal;
+pub use crate::context::state::State;
 #[cfg(feature = "store")]
 pub use crate::context::store;
 pub use crate::definition::{InputDefinition, Operation, OutputDefinition, ToolDefinition};
@@ -163,13 +164,14 @@ pub mod __private {
     pub use crate::registry::spec::{
         TOOL_API_0_1_SUBSCRIBERS as SUBSCRIBERS, TOOL_API_0_1_TOOLS as TOOLS, ToolOpt, ToolSpec,
     };
+    pub use crate::value::describe::refiner::RefinerFn;
     pub use crate::value::describe::spec::{
-        BodySpec, FieldSpec, Opt, TypeSpec, VariantSpec, number, refining,
+        BodySpec, FieldSpec, Opt, TypeSpec, VariantSpec, number,
     };
     pub use crate::value::describe::tables::Tables;
     pub use crate::value::input::{Argument, record, tag};
     pub use crate::value::marker::{
         Entities, Fields, InputLiteral, Listed, Numeric, OutputLiteral, Textual,
     };
-    pub use crate::value::reply::Return;
+    pub use crate::value::reply::{Return, rename_output};
 }

@@ -2,7 +2,7 @@
 //!
 //! The documentation is here, not in the macro crate, so that its links and examples can use `tool`.
 
-/// Defines a tool from a function. The function can still be called directly.
+/// Defines a tool from a function or a [method](#methods), which can still be called directly.
 ///
 /// ```
 /// use tool::{Context, Output, State, tool};
@@ -52,11 +52,13 @@
 /// | `concurrent` | The tool may run at the same time as other writes on one stdio connection. | writes run in arrival order |
 /// | `attaches = false` | The tool's [`Reply`](crate::Reply) never has [attachments](#attachments). | `true` if it returns `Reply` or `Media` |
 /// | `permission = ".."` | The permission that a [`Caller`](crate::Caller) needs to see and call the tool. | none is needed |
+/// | `errors = "shown"` | The caller sees the text of any [error](#errors) that the tool returns. | `"masked"` |
+/// | `prefix = ".."` | The prefix for an id that has none. | none |
 /// | `timeout = "30s"` | The deadline for a call through a connector, in `ms`, `s`, `m` or `h`, or as a constant `Duration`. | the connector's deadline |
 /// | `capability = ..` | Makes the tool part of a [`Capability`](crate::invoker::Capability), like `read_more`. Exactly the invokers with that capability have the tool, regardless of [`only`](crate::Builder::only). | every invoker has the tool |
 /// | `crate = path` | The path of this crate, if it was renamed. | `::tool` |
 ///
-/// Except for `operation`, a value may be a constant instead of a literal.
+/// Except for `operation` and `errors`, a value may be a constant instead of a literal.
 ///
 /// ```
 /// use tool as tools;
@@ -88,8 +90,42 @@
 ///
 /// # Description
 ///
-/// The tool's description is its doc comment up to the first heading, so a section such as
-/// `# Examples` never reaches a model.
+/// The tool's description is its doc comment up to the first level-one heading, so a section such as
+/// `# Notes` never reaches a model. Deeper sections before that are kept, except `Examples`, `Errors`,
+/// `Panics`, `Safety` and `Returns`.
+///
+/// # Methods
+///
+/// `#[tool]` on an `impl` block makes tools of the methods that have `#[tool]` too. `&self` is the
+/// value that was given to [`Builder::state`](crate::Builder::state). The block takes `permission`,
+/// `errors`, `prefix` and `crate`, as defaults for its methods.
+///
+/// ```
+/// struct Notes {
+///     folder: std::path::PathBuf,
+/// }
+///
+/// #[tool::tool(prefix = "notes", errors = "shown")]
+/// impl Notes {
+///     /// Reads today's note. Its id is `notes:today`.
+///     ///
+///     /// # Returns
+///     ///
+///     /// The note.
+///     #[tool(operation = "read")]
+///     #[output(rename = "text")]
+///     fn today(&self) -> std::io::Result<String> {
+///         std::fs::read_to_string(self.folder.join("today.md"))
+///     }
+/// }
+/// ```
+///
+/// # Errors
+///
+/// By default, the caller sees only the errors that [`Error`](crate::Error)'s constructors make. With
+/// `errors = "shown"`, any other error that the function returns, by `?` too, has the kind `Failed`,
+/// and the caller sees its `Display` text. Panics and sensitive values stay masked.
+/// [`Builder::map_error`](crate::Builder::map_error) decides by the error's type instead.
 ///
 /// # Inputs
 ///
@@ -102,8 +138,8 @@
 /// The function returns an [`Output`](trait@crate::Output) or a [`Reply`](crate::Reply) of one, or
 /// a `Result` of either whose error is `Into<tool::Error>`. A struct's fields are the outputs, and
 /// `()` has none. Any other type is one output named `result`, which the `# Returns` section
-/// describes. To give that output constraints, examples, `sensitive` or `skip_access_check`, put
-/// `#[output(..)]` after `#[tool]`:
+/// describes. To `rename` that output, or to give it constraints, examples, `sensitive` or
+/// `skip_access_check`, put `#[output(..)]` after `#[tool]`:
 ///
 /// ```
 /// /// Makes up a PIN.
@@ -120,8 +156,8 @@
 ///
 /// # Attachments
 ///
-/// A tool attaches images, sounds and files by returning [`Media`](crate::Media) or a `Reply`. An
-/// MCP result with attachments has no structured content, so such a tool publishes no output schema
+/// A tool attaches images, sounds and files by returning [`Media`](crate::Media), a `Vec` of them, or
+/// a `Reply`. An MCP result with attachments has no structured content, so such a tool publishes no output schema
 /// to MCP clients. If a tool returns `Reply` only for its message, declare `attaches = false` to
 /// keep the schema. A call that attaches something anyway then fails, and the option does not
 /// compile on a tool that returns `Media`.
@@ -304,8 +340,10 @@ pub use tool_macros::subscriber;
 ///
 /// # Refiners
 ///
-/// A refiner is an async function that narrows an input. Its arguments are the input's definition,
-/// the parameters that it depends on (validated, with their entities loaded), and the context.
+/// A refiner is a function that narrows an input. It takes the input's definition, then up to eight
+/// parameters that it depends on (by value, validated, with their entities loaded), and then up to
+/// three [injected](crate::Inject) values such as `State<T>` and `&Context`. It returns the new
+/// definition or a `Result` of it. It may be async, and must not block.
 ///
 /// ```
 /// use tool::{Context, InputDefinition, tool};

@@ -82,3 +82,37 @@ fn files_are_included() {
     let joined = format!("Starts here,\nand goes on.\n\n{text}");
     assert_eq!(definition("partly_included").description(), joined);
 }
+
+/// Searches.
+///
+/// ## Examples
+///
+/// ### A private one
+///
+/// ## When to use
+///
+/// Often.
+///
+/// ## Returns
+///
+/// A count.
+///
+/// ### Limits
+///
+/// Up to nine.
+///
+/// # Notes
+///
+/// ## Private too
+#[tool]
+fn headings() -> u8 {
+    1
+}
+
+#[test]
+fn deeper_headings_are_kept() {
+    let tool = definition("headings");
+    assert_eq!(tool.description(), "Searches.\n\n## When to use\n\nOften.");
+    let output = tool.outputs().next().unwrap();
+    assert_eq!(output.description(), "A count.\n\n### Limits\n\nUp to nine.");
+}

@@ -7,9 +7,12 @@ mod constraints;
 mod defaults;
 mod derives;
 mod descriptions;
+mod errors;
 mod generated;
+mod methods;
 mod names;
 mod options;
+mod refiners;
 mod rules;
 mod samples;
 mod serde_attributes;
@@ -23,7 +26,11 @@ use serde_json::Value;
 use tool::definition::Shape;
 use tool::{CallError, Caller, Input, InputDefinition, Outcome, Runtime, ToolDefinition};
 
-static RUNTIME: LazyLock<Runtime> = LazyLock::new(|| Runtime::builder().build().unwrap());
+static RUNTIME: LazyLock<Runtime> = LazyLock::new(|| builder().build().unwrap());
+
+fn builder() -> tool::Builder {
+    Runtime::builder().state(methods::Shelf { title: "Odes".to_owned() })
+}
 
 #[track_caller]
 fn definition(id: &str) -> ToolDefinition {
@@ -43,7 +50,10 @@ fn fields<T: Input>() -> Vec<InputDefinition> {
 }
 
 fn execute(id: &str, arguments: Value) -> Result<Outcome, CallError> {
-    let call = RUNTIME.call(id).json(arguments.to_string());
+    run(RUNTIME.call(id).json(arguments.to_string()))
+}
+
+fn run(call: tool::Call) -> Result<Outcome, CallError> {
     match pin!(call.execute()).poll(&mut Context::from_waker(Waker::noop())) {
         Poll::Ready(result) => result,
         Poll::Pending => panic!("no tool in this program should wait"),

@@ -7,7 +7,7 @@
 mod in_macros;
 
 use tool::definition::Number;
-use tool::{DynamicTool, InputDefinition, Runtime, Value};
+use tool::{DynamicTool, InputDefinition, Value};
 
 use self::in_macros::Bound;
 
@@ -16,7 +16,7 @@ fn dynamic_tool(id: &str) -> DynamicTool {
 }
 
 fn builds(tool: DynamicTool) -> bool {
-    Runtime::builder().tool(tool).build().is_ok()
+    crate::builder().tool(tool).build().is_ok()
 }
 
 fn builds_with(input: InputDefinition) -> bool {

@@ -142,3 +142,14 @@ fn options_are_literals_or_constants() {
     assert_eq!((tool.permission(), tool.timeout()), (Some(NAME), Some(PATIENCE)));
     assert!(!tool.is_destructive() && !tool.is_async());
 }
+
+/// Takes two photos.
+#[tool]
+fn photos() -> Vec<tool::Media> {
+    vec![tool::Media::new("image/png", vec![1]); 2]
+}
+
+#[test]
+fn a_list_of_media_is_attached() {
+    assert_eq!(crate::execute("photos", json!({})).unwrap().media().len(), 2);
+}

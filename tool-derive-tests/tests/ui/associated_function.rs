@@ -9,6 +9,10 @@ impl Desk {
     fn open() -> Self {
         Self
     }
+
+    /// Closes.
+    #[tool]
+    fn close() {}
 }
 
 fn main() {}

@@ -34,7 +34,8 @@ impl Family {
 pub enum Position {
     Parameter,
     NamedField,
-    /// A return value, the field of a newtype, or a form of a mixed input.
+    Returned,
+    /// The field of a newtype, or a form of a mixed input.
     Unnamed,
 }
 
@@ -127,7 +128,8 @@ fn reject(name: &str, family: Family, position: Position) -> Option<String> {
         "refine" if position != Position::Parameter => {
             "`refine` applies to a tool's parameters only; put it on the parameter that has this type".into()
         }
-        _ if position == Position::Unnamed && (name == "locked" || is_in(NamedOptions::DECLARED)) => {
+        "rename" if position == Position::Returned => return None,
+        _ if matches!(position, Position::Returned | Position::Unnamed) && (name == "locked" || is_in(NamedOptions::DECLARED)) => {
             only("parameters and named fields")
         }
         _ => return None,

@@ -17,6 +17,10 @@ pub fn expand(handler: &Handler<'_>, tool: &TokenStream, expansion: Expansion) -
 
     // `input_types` has an entry for each input, which is `None` if its type was rejected.
     let (mut needs, mut arguments, mut input_types) = (Vec::new(), Vec::new(), Vec::new());
+    if function.sig.receiver().is_some() {
+        needs.push(quote!(<#tool::State<Self> as #tool::Inject<'_>>::needs));
+        arguments.push(quote!(#cx.state::<Self>()?));
+    }
     for parameter in parameters {
         let (cfgs, ty) = (&parameter.cfgs, &parameter.syntax.ty);
         if let Some(input) = &parameter.input {
@@ -90,18 +94,23 @@ fn output(handler: &Handler<'_>, tool: &TokenStream) -> (TokenStream, Option<Tok
     let is_supported = ty.is_some();
     let written = &Qualified::new(ty.unwrap_or(quote!(())), tool, quote!(__private::Return));
     let ty = ValueType { family: Family::Output, written, sample_type: &written.item("Value") };
-    let mut options = Vec::new();
+    let (mut options, rename) = (Vec::new(), handler.output.rename());
     if is_supported {
         options = ty.options(&handler.output);
         // Without a `# Returns` section, only a struct's fields can describe the outputs.
-        if declared.is_some() && handler.docs.lacks_returns_section() {
+        if declared.is_some() && rename.is_none() && handler.docs.lacks_returns_section() {
             options.push(types::assert_marker(tool, &written.item("Base"), "Fields"));
         }
     }
-    let (spec, attaches) =
-        (ty.spec("result", &Docs::parse(&[]), &options), written.item("ATTACHES"));
+    let name = rename.as_ref().map_or("result", |name| &name.text);
+    let (spec, attaches) = (ty.spec(name, &Docs::parse(&[]), &options), written.item("ATTACHES"));
     let finish = if types::borrows(written.ty.clone()) { "lend" } else { "keep" };
-    (quote!(output: #spec, attaches: #attaches,), is_supported.then(|| written.item(finish)))
+    let mut finish = written.item(finish);
+    if rename.is_some() {
+        let value = local("__value");
+        finish = quote!((|#value| #tool::__private::rename_output(#finish(#value), #name)));
+    }
+    (quote!(output: #spec, attaches: #attaches,), is_supported.then_some(finish))
 }
 
 /// Removes `#[input]` and `#[output]`, which only our macros understand, and the doc comments of

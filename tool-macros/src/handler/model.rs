@@ -43,7 +43,12 @@ impl<'a> Handler<'a> {
             function,
             docs: Docs::parse(&function.attrs),
             parameters: function.parameters().map(|it| Parameter::parse(it, errors)).collect(),
-            output: FieldOptions::parse(&function.attrs, Family::Output, Position::Unnamed, errors),
+            output: FieldOptions::parse(
+                &function.attrs,
+                Family::Output,
+                Position::Returned,
+                errors,
+            ),
         }
     }
 

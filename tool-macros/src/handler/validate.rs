@@ -36,6 +36,12 @@ pub fn validate(handler: &Handler<'_>, noun: &str, errors: &mut Errors) -> Expan
         types::reject_tuple(ty, errors);
     }
     handler.output.constraints.validate(errors);
+    if let Some(name) = handler.output.rename() {
+        name.validate(errors);
+        if handler.docs.lacks_returns_section() {
+            errors.at(name, "this output has no description; end the function's doc comment with `/// # Returns` and a line that says what it is");
+        }
+    }
 
     let mut reject = |attrs: &[Attribute], name: &str, message: &str| {
         for attr in attrs.iter().filter(|attr| attr.path().is_ident(name)) {

@@ -214,7 +214,8 @@ impl<'a> Supervisor<'a> {
     ) -> impl Future<Output = Result<T, CallError>> {
         poll_fn(move |cx| {
             let _entered = self.span.enter();
-            let mut polled = poll_catching_panics(|| steps.as_mut().poll(cx));
+            let mut polled =
+                poll_catching_panics(|| steps.as_mut().poll(cx).map_err(|it| self.reveal(it)));
             if let (Poll::Pending, Some(signal)) = (&polled, &self.call.cx.signal) {
                 signal.wake_when_raised(cx.waker());
                 polled =
@@ -239,6 +240,14 @@ impl<'a> Supervisor<'a> {
             }
             _ => Err(Error::cancelled()),
         }
+    }
+
+    /// Applies `Builder::map_error` and `errors = "shown"`. A panic never gets here.
+    #[cold]
+    fn reveal(&self, error: Error) -> Error {
+        let error = self.call.cx.states.error_map.apply(error);
+        let shows_errors = self.call.tool().is_some_and(|tool| tool.0.info.flags.shows_errors);
+        if shows_errors && self.is_at(Stage::Running) { error.shown() } else { error }
     }
 
     /// Converts an error for the caller. Unless the tool's own message is shown, this adds that the

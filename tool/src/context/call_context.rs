@@ -81,7 +81,7 @@ impl Context {
     /// An internal error if there is no such state. A [`State<T>`](crate::State) parameter avoids
     /// that, because it is checked when the runtime is built.
     pub fn state<T: Send + Sync + 'static>(&self) -> Result<&T> {
-        self.states.get().map(|state: &Arc<T>| &**state)
+        self.states.get::<T>().map(|state| &**state)
     }
 
     /// The part of the [store](crate::store) that belongs to this caller and conversation.

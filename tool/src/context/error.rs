@@ -14,7 +14,8 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 ///
 /// The caller sees the message that you give to a constructor. Any other error that `?` converts is
 /// [`Internal`](ErrorKind::Internal): it is logged in full, and the caller sees only a reference to
-/// that log line.
+/// that log line. To show such errors, give the tool [`errors = "shown"`](macro@crate::tool#errors), or
+/// use [`Builder::map_error`](crate::Builder::map_error).
 ///
 /// ```
 /// use tool::{Error, ErrorKind};
@@ -145,10 +146,19 @@ impl Error {
         error
     }
 
+    /// Lets the caller read an error that was converted from another type. An error that was created
+    /// as an internal one stays internal.
+    pub(crate) fn shown(mut self) -> Self {
+        if self.0.kind == ErrorKind::Internal && self.0.cause.is_some() {
+            self.0.kind = ErrorKind::Failed;
+        }
+        self
+    }
+
     /// Masks `secrets` in the message, the violations and the chain of causes.
     pub(super) fn mask(&mut self, secrets: &Secrets) {
         let mut chain = format!("{self:?}");
-        let Report { message, violations, cause, .. } = &mut *self.0;
+        let Report { kind, message, violations, cause, .. } = &mut *self.0;
         secrets.mask(message);
         for Violation { path, message } in violations {
             secrets.mask(path);
@@ -159,7 +169,10 @@ impl Error {
             && (secrets.mask(&mut chain) | secrets.mask(&mut format!("{cause:?}")))
         {
             *cause = chain.as_str().into();
-            *message = chain;
+            // A caller who is shown the message must not see the causes with it.
+            if *kind == ErrorKind::Internal {
+                *message = chain;
+            }
         }
     }
 

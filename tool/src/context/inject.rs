@@ -1,11 +1,8 @@
 //! Parameters that the runtime supplies, and that no caller sees.
 
-use std::ops::Deref;
-use std::sync::Arc;
-
 use super::call_context::Context;
 use super::error::Result;
-use super::state::StateKey;
+use super::state::{State, StateKey};
 
 /// A type that a tool can take as a parameter without a doc comment. The runtime creates the value
 /// from the [`Context`] just before the tool runs.
@@ -34,7 +31,8 @@ use super::state::StateKey;
 #[diagnostic::on_unimplemented(
     message = "this parameter has no description",
     label = "add a doc comment above it: `/// What this input is for.`",
-    note = "if no caller should send it, write its type as `State<T>` or `&Context`, which take none"
+    note = "if no caller should send it, write its type as `State<T>` or `&Context`, which take none",
+    note = "if it is a struct whose fields are the tool's inputs, write `#[input(flatten)]` before it instead of a doc comment"
 )]
 pub trait Inject<'a>: Sized {
     /// Creates the parameter's value.
@@ -57,37 +55,10 @@ impl<'a> Inject<'a> for &'a Context {
     }
 }
 
-/// A parameter that receives the `T` that was given to [`Builder::state`](crate::Builder::state).
-///
-/// It takes no doc comment, and no caller sees it.
-#[derive(Debug, Default)]
-pub struct State<T>(Arc<T>);
-
-impl<T> State<T> {
-    /// Wraps a value, so that you can call a tool's function directly.
-    pub fn new(value: T) -> Self {
-        Self(Arc::new(value))
-    }
-}
-
-impl<T> Clone for State<T> {
-    fn clone(&self) -> Self {
-        Self(Arc::clone(&self.0))
-    }
-}
-
-impl<T> Deref for State<T> {
-    type Target = T;
-
-    fn deref(&self) -> &T {
-        &self.0
-    }
-}
-
 #[diagnostic::do_not_recommend]
 impl<T: Send + Sync + 'static> Inject<'_> for State<T> {
     fn inject(cx: &Context) -> Result<Self> {
-        cx.states.get().cloned().map(Self)
+        cx.states.get().cloned()
     }
 
     fn needs() -> Option<StateKey> {

@@ -7,6 +7,8 @@ pub(crate) mod call_error;
 pub(crate) mod caller;
 pub mod diagnostics;
 pub(crate) mod error;
+mod error_map;
+mod for_test;
 pub(crate) mod inject;
 pub mod invoker;
 pub(crate) mod secrets;

@@ -33,6 +33,7 @@ pub(crate) struct Flags {
     pub concurrent: bool,
     pub never_attaches: bool,
     pub sensitive_attachments: bool,
+    pub shows_errors: bool,
     pub blocking: bool,
     pub annotated: bool,
 }

@@ -57,6 +57,8 @@ impl Builder {
 
     /// Adds a value that tools receive through [`State<T>`](crate::State) or
     /// [`Context::state`](crate::Context::state). It replaces any earlier value of the same type.
+    ///
+    /// A `State<T>` counts as the `T` within it, so you can keep a clone of it.
     pub fn state<T: Send + Sync + 'static>(mut self, state: T) -> Self {
         self.states.insert(state);
         self

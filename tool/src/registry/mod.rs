@@ -12,5 +12,6 @@ pub(crate) mod lookup;
 pub(crate) mod normalize;
 pub(crate) mod order;
 pub(crate) mod plan;
+mod shown_errors;
 pub(crate) mod spec;
 pub(crate) mod suppliers;

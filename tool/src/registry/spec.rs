@@ -55,6 +55,9 @@ pub enum ToolOpt {
     Confirm(bool),
     Concurrent,
     Attaches(bool),
+    ShowErrors,
+    /// The prefix for an id that has none.
+    Prefix(&'static str),
 }
 
 /// The result of reading a tool's parameters and calling its function.
@@ -100,7 +103,14 @@ pub(super) static ANNOTATED: LazyLock<Vec<Declared>> =
 
 impl ToolSpec {
     fn declare(&self) -> Declared {
-        let mut info = ToolInfo::new(self.id, text::description(self.doc), self.location);
+        let prefixed = self.options.iter().find_map(|option| match option {
+            ToolOpt::Prefix(prefix) if !self.id.contains(':') => {
+                Some(format!("{prefix}:{}", self.id))
+            }
+            _ => None,
+        });
+        let id = prefixed.as_deref().unwrap_or(self.id);
+        let mut info = ToolInfo::new(id, text::description(self.doc), self.location);
         info.flags.annotated = true;
         (info.flags.blocking, info.flags.never_attaches) = (!self.is_async, !self.attaches);
         self.options.iter().for_each(|option| option.apply(&mut info));
@@ -114,6 +124,7 @@ impl ToolSpec {
             returned.policy.sensitive &=
                 !matches!(returned.kind, Kind::Record(_)) || !tables.fields(&returned).is_empty();
             returns_struct = matches!(returned.kind, Kind::Record(_))
+                && self.output.name == "result"
                 && returned.required
                 && !returned.policy.sensitive;
             if returns_struct {
@@ -143,6 +154,8 @@ impl ToolOpt {
             Self::Confirm(confirm) => info.flags.skips_confirmation = !confirm,
             Self::Concurrent => info.flags.concurrent = true,
             Self::Attaches(attaches) => info.flags.never_attaches = !attaches,
+            Self::ShowErrors => info.flags.shows_errors = true,
+            Self::Prefix(_) => {}
         }
     }
 }

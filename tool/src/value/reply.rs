@@ -8,7 +8,7 @@ use super::document::{Document, ROOT};
 use super::parse::MAX_DEPTH;
 use super::{Media, Output, Value};
 use crate::definition::Field;
-use crate::{Error, Result};
+use crate::{Error, ErrorKind, Result};
 
 /// A tool's outputs together with a message or attachments.
 ///
@@ -90,7 +90,9 @@ impl Returned {
         let mut returned = Self::new(message, media);
         match value {
             Value::Null => {}
-            _ if value.depth() > MAX_DEPTH => return Err("the output is nested too deep".into()),
+            _ if value.depth() > MAX_DEPTH => {
+                return Err(Error::new(ErrorKind::Internal, "the output is nested too deep"));
+            }
             _ => returned.0.outputs.set(ROOT, &value),
         }
         Ok(returned)
@@ -101,6 +103,14 @@ impl Returned {
         value.write_entry("result", &mut returned.0.outputs.root_entries());
         returned
     }
+}
+
+/// Gives the only output the name from `#[output(rename = "..")]`.
+#[doc(hidden)]
+pub fn rename_output(returned: Result<Returned>, name: &str) -> Result<Returned> {
+    let mut returned = returned?;
+    returned.0.outputs.rename_only_entry(name);
+    Ok(returned)
 }
 
 /// A tool's return type.
@@ -178,5 +188,15 @@ impl Return for Media {
 
     fn into_reply(self) -> Result<Reply<()>> {
         Ok(Reply::new(()).attach(self))
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl Return for Vec<Media> {
+    type Value = ();
+    type Base = ();
+
+    fn into_reply(self) -> Result<Reply<()>> {
+        Ok(Reply { media: self, ..Reply::new(()) })
     }
 }

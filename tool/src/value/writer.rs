@@ -99,6 +99,12 @@ impl Document {
         Entries { document: self, id: ROOT, depth: 1 }
     }
 
+    /// Renames the entry of a root that has at most one.
+    pub fn rename_only_entry(&mut self, name: &str) {
+        let Some((only, _)) = self.children(ROOT).next() else { return };
+        self.nodes[only as usize].key = self.add_text(name);
+    }
+
     /// Replaces the root with its only entry. A returned struct is written as one entry, but its
     /// fields are the outputs.
     pub fn hoist(&mut self) {

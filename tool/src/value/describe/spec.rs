@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use serde_json::Value as Json;
 
+use super::refiner::Refining;
 use super::tables::{Refiner, Tables};
 use crate::definition::{Choice, Constraint, Field, Key, Kind, NamedType, Number, text};
-use crate::value::{BoxFuture, Invalid, Reader};
+use crate::value::{Invalid, Reader};
 use crate::{Context, InputDefinition, Operation, Result};
 
 /// A parameter or a named field.
@@ -46,17 +47,6 @@ pub enum Opt {
 }
 
 type Refine = for<'a> fn(InputDefinition, Reader<'a>, &'a Context) -> Result<Refining<'a>, Invalid>;
-
-/// The future of a refiner, with its type erased.
-#[doc(hidden)]
-pub struct Refining<'a>(super::tables::Refining<'a>);
-
-#[doc(hidden)]
-pub fn refining<'a>(
-    future: impl Future<Output = Result<InputDefinition>> + Send + 'a,
-) -> Refining<'a> {
-    Refining(Box::pin(async { Ok(future.await?.0) }) as BoxFuture<'a, _>)
-}
 
 /// Makes a bound from a constant of any numeric type, which the macro casts to both types.
 pub const fn number(integer: i128, float: f64) -> Number {

@@ -1,0 +1,7 @@
+use tool::tool;
+
+/// Publishes.
+#[tool(permission = ["edit", "publish"])]
+fn publish() {}
+
+fn main() {}
