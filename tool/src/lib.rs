@@ -138,6 +138,7 @@ pub use crate::context::diagnostics;
 pub use crate::context::error::{Error, ErrorKind, Result, Violation};
 pub use crate::context::inject::Inject;
 pub use crate::context::invoker::{self, Invoker};
+pub use crate::context::log_level::LogLevel;
 pub use crate::context::signal::Signal;
 pub use crate::context::state::State;
 #[cfg(feature = "store")]

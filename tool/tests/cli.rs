@@ -5,7 +5,7 @@ use std::process::{Command, ExitCode, Output, Stdio};
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use tool::event::Finished;
-use tool::{Runtime, subscriber, tool};
+use tool::{Context, LogLevel, Runtime, subscriber, tool};
 
 fn next_number() -> u32 {
     static NEXT: AtomicU32 = AtomicU32::new(1);
@@ -32,6 +32,13 @@ fn sign_in(
     panic!("the server refused {password}");
 }
 
+/// Logs two lines.
+#[tool(operation = "read")]
+fn build(cx: &Context) {
+    cx.log(LogLevel::Info, "compiling");
+    cx.log(LogLevel::Warning, "unused import");
+}
+
 #[subscriber(invoker = "*")]
 fn report(event: &Finished<'_>) {
     println!("finished: {}", event.error().map_or("ok", |error| error.kind().as_str()));
@@ -52,6 +59,11 @@ fn a_panic_does_not_print_a_sensitive_input() {
     let stderr = String::from_utf8(output.stderr).unwrap();
     assert!(stderr.contains("panicked at") && stderr.contains("the server refused"), "{stderr}");
     assert!(!stderr.contains("open-sesame"), "{stderr}");
+}
+
+fn log_lines_go_to_stderr() {
+    let output = run(&["build"]).output().unwrap();
+    assert_eq!(str::from_utf8(&output.stderr), Ok("info: compiling\nwarning: unused import\n"));
 }
 
 fn without_a_terminal_a_destructive_tool_needs_yes() {
@@ -116,6 +128,7 @@ async fn main() -> tool::Result<ExitCode> {
     }
     let tests: &[fn()] = &[
         a_panic_does_not_print_a_sensitive_input,
+        log_lines_go_to_stderr,
         without_a_terminal_a_destructive_tool_needs_yes,
         #[cfg(unix)]
         terminal::the_confirmed_default_is_the_one_that_runs,

@@ -9,7 +9,7 @@ use crate::registry::lookup::{Registry, Tool};
 use crate::registry::plan::Plan;
 use crate::registry::spec::Declared;
 use crate::value::Pinned;
-use crate::{Caller, Context, Error, Progress, Result, Signal, ToolDefinition, Value};
+use crate::{Caller, Context, Error, LogLevel, Progress, Result, Signal, ToolDefinition, Value};
 
 /// A call to a tool, which has not started yet.
 ///
@@ -118,6 +118,12 @@ impl Call {
     /// Calls `listener` with each [progress report](Context::progress), on the tool's thread.
     pub fn on_progress(mut self, listener: impl Fn(Progress<'_>) + Send + Sync + 'static) -> Self {
         self.cx.on_progress = Some(Arc::new(listener));
+        self
+    }
+
+    /// Calls `listener` with each [logged line](Context::log), on the tool's thread.
+    pub fn on_log(mut self, listener: impl Fn(LogLevel, &str) + Send + Sync + 'static) -> Self {
+        self.cx.on_log = Some(Arc::new(listener));
         self
     }
 

@@ -7,6 +7,7 @@ use super::call_error::CallError;
 use super::caller::Caller;
 use super::error::{Error, Result};
 use super::invoker::{Capability, Invoker};
+use super::log_level::LogLevel;
 use super::secrets::Secrets;
 use super::signal::Signal;
 use super::state::States;
@@ -21,11 +22,13 @@ pub struct Context {
     pub(crate) states: Arc<States>,
     pub(crate) signal: Option<Signal>,
     pub(crate) conversation: Option<Arc<str>>,
-    pub(crate) on_progress: Option<Listener>,
+    pub(crate) on_progress: Option<ProgressListener>,
+    pub(crate) on_log: Option<LogListener>,
     pub(crate) secrets: Option<Secrets>,
 }
 
-type Listener = Arc<dyn Fn(Progress<'_>) + Send + Sync>;
+type ProgressListener = Arc<dyn Fn(Progress<'_>) + Send + Sync>;
+type LogListener = Arc<dyn Fn(LogLevel, &str) + Send + Sync>;
 
 /// A tool's report of its progress. See [`Context::progress`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,6 +52,7 @@ impl Context {
             signal: None,
             conversation: None,
             on_progress: None,
+            on_log: None,
             secrets: None,
         }
     }
@@ -108,10 +112,34 @@ impl Context {
     /// ```
     pub fn progress(&self, done: u64, total: Option<u64>, message: &str) {
         if let Some(listener) = &self.on_progress {
-            let mut message = message.to_owned();
-            self.secrets.iter().for_each(|secrets| _ = secrets.mask(&mut message));
-            listener(Progress { done, total, message: &message });
+            listener(Progress { done, total, message: &self.masked(message.to_owned()) });
         }
+    }
+
+    /// Sends a line to the caller while the tool runs. Unlike progress reports, lines are not
+    /// merged, and they arrive in order. The call's sensitive values are masked.
+    ///
+    /// An MCP client receives the levels that it asked for, and the command `run` prints to stderr.
+    /// If an MCP client falls far behind, it misses lines and is told how many.
+    ///
+    /// ```
+    /// /// Builds the site.
+    /// #[tool::tool]
+    /// fn build(cx: &tool::Context) {
+    ///     for page in ["index", "about"] {
+    ///         cx.log(tool::LogLevel::Info, format_args!("Rendered {page}"));
+    ///     }
+    /// }
+    /// ```
+    pub fn log(&self, level: LogLevel, line: impl fmt::Display) {
+        if let Some(listener) = &self.on_log {
+            listener(level, &self.masked(line.to_string()));
+        }
+    }
+
+    fn masked(&self, mut text: String) -> String {
+        self.secrets.iter().for_each(|secrets| _ = secrets.mask(&mut text));
+        text
     }
 
     /// Whether the call was cancelled or ran out of time. A modifying tool is never interrupted,

@@ -11,6 +11,7 @@ mod error_map;
 mod for_test;
 pub(crate) mod inject;
 pub mod invoker;
+pub(crate) mod log_level;
 pub(crate) mod secrets;
 pub(crate) mod signal;
 pub(crate) mod state;

@@ -50,6 +50,9 @@ impl ProgressBar {
 
     fn erase_and_set(&self, next: State) {
         let mut state = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if matches!(*state, State::Finished) {
+            return;
+        }
         if let State::Drawn(_) = std::mem::replace(&mut *state, next) {
             let _ = write!(io::stderr(), "{CLEAR_LINE}");
         }

@@ -64,7 +64,11 @@ pub(super) async fn run(invocation: &Invocation<'_>) -> Result<(), Failure> {
 /// Runs `call` with a progress bar and a confirmation on the terminal. Ctrl-C cancels it.
 async fn run_until_interrupted(runner: &Runner, call: Call) -> Result<Outcome, CallError> {
     let (bar, signal, is_asking) = (ProgressBar::default(), Signal::new(), AtomicBool::new(false));
-    let mut call = call.signal(signal.clone());
+    let printer = bar.clone();
+    let mut call = call.signal(signal.clone()).on_log(move |level, line| {
+        printer.erase();
+        note(&format!("{level}: {line}"));
+    });
     if io::stderr().is_terminal() {
         let bar = bar.clone();
         call = call.on_progress(move |progress| bar.draw(progress));
