@@ -1,7 +1,7 @@
 //! The runtime: the handle through which a program lists and calls its tools.
 
 use std::fmt;
-use std::sync::{Arc, PoisonError, RwLock};
+use std::sync::{Arc, Mutex, PoisonError, RwLock, Weak};
 
 use super::request::Call;
 use crate::event::{Scope, Subscriber};
@@ -36,7 +36,12 @@ use crate::{BuildError, Builder, CallError, Caller, Context, Invoker, Result, To
 /// # }
 /// ```
 #[derive(Clone)]
-pub struct Runtime(Arc<RwLock<Arc<Registry>>>);
+pub struct Runtime(Arc<Shared>);
+
+struct Shared {
+    registry: RwLock<Arc<Registry>>,
+    swap_listeners: Mutex<Vec<Weak<dyn Fn() + Send + Sync>>>,
+}
 
 impl Builder {
     /// Checks what the compiler could not, and builds the runtime.
@@ -47,7 +52,8 @@ impl Builder {
     /// missing state, a locked input with no value, a default that breaks its constraints, a
     /// subscriber or lock that names an unknown tool or invoker, and having no tools at all.
     pub fn build(self) -> Result<Runtime, BuildError> {
-        Ok(Runtime(Arc::new(RwLock::new(Arc::new(assemble(self)?)))))
+        let registry = RwLock::new(Arc::new(assemble(self)?));
+        Ok(Runtime(Arc::new(Shared { registry, swap_listeners: Mutex::default() })))
     }
 }
 
@@ -69,11 +75,22 @@ impl Runtime {
     /// handles, and the settings from the command line.
     pub fn replace(&self, other: &Self) {
         let new = other.registry();
-        *self.0.write().unwrap_or_else(PoisonError::into_inner) = new;
+        *self.0.registry.write().unwrap_or_else(PoisonError::into_inner) = new;
+        let listeners =
+            self.0.swap_listeners.lock().unwrap_or_else(PoisonError::into_inner).clone();
+        listeners.iter().filter_map(Weak::upgrade).for_each(|listener| listener());
+    }
+
+    /// Calls `listener` after each [`replace`](Self::replace), until its last `Arc` is dropped. A
+    /// connector uses this to tell its clients that the tools have changed.
+    pub fn on_replace(&self, listener: &Arc<dyn Fn() + Send + Sync>) {
+        let mut listeners = self.0.swap_listeners.lock().unwrap_or_else(PoisonError::into_inner);
+        listeners.retain(|listener| listener.strong_count() > 0);
+        listeners.push(Arc::downgrade(listener));
     }
 
     fn registry(&self) -> Arc<Registry> {
-        Arc::clone(&self.0.read().unwrap_or_else(PoisonError::into_inner))
+        Arc::clone(&self.0.registry.read().unwrap_or_else(PoisonError::into_inner))
     }
 
     /// The [limit](Builder::max_bytes) on a call's arguments, for connectors that read them.
