@@ -1,10 +1,14 @@
-//! The tools that MCP's conformance suite calls by name, for `.ci/interop/run conformance`:
+//! The tools that MCP's conformance suite calls by name, for `.ci/interop/run conformance`, and
+//! a few with which `.ci/interop/run clients` tests notifications and cancellation:
 //! `cargo run --example conformance --features full -- serve mcp --no-auth`.
 
 use std::process::ExitCode;
+use std::sync::atomic::{AtomicU32, Ordering::SeqCst};
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use tool::{Context, Error, Media, Reply, Runtime, tool};
+use tool::mcp::{Mcp, Notifier};
+use tool::{Context, Error, LogLevel, Media, Reply, Runtime, State, tool};
 
 /// A PNG image of one grey pixel.
 const PNG: &[u8] = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\x01\0\0\0\x01\x08\0\0\0\0\x3a\x7e\x9b\x55\
@@ -66,9 +70,57 @@ async fn test_tool_with_progress(cx: &Context) {
     }
 }
 
-/// Does nothing, so the suite must see no log message.
+/// Logs a line, which a client must not receive unless it asked for a level.
 #[tool(operation = "read")]
-fn test_logging_tool() {}
+fn test_logging_tool(cx: &Context) {
+    cx.log(LogLevel::Info, "A line.");
+}
+
+/// Logs three lines, and one more for debugging.
+#[tool(operation = "read")]
+async fn test_tool_with_logging(cx: &Context) {
+    cx.log(LogLevel::Debug, "Tool called");
+    for line in ["Tool execution started", "Tool processing data", "Tool execution completed"] {
+        cx.log(LogLevel::Info, line);
+        tokio::time::sleep(Duration::from_millis(50)).await;
+    }
+}
+
+/// Swaps the runtime, so that clients are told to list the tools again.
+#[tool]
+fn test_trigger_tool_change(runtime: State<Arc<OnceLock<Runtime>>>) -> tool::Result<()> {
+    let runtime = runtime.get().ok_or("the runtime is not built")?;
+    runtime.replace(&runtime.to_builder().build()?);
+    Ok(())
+}
+
+/// Announces that a resource has changed.
+#[tool]
+fn touch(
+    /// The resource's URI.
+    uri: String,
+    notifier: State<Notifier>,
+) {
+    notifier.resource_changed(uri);
+}
+
+/// Logs a line, and then waits until it is cancelled.
+#[tool(concurrent)]
+async fn wait(cx: &Context, cancelled: State<AtomicU32>) {
+    cx.log(LogLevel::Info, "Waiting");
+    cx.cancelled().await;
+    cancelled.fetch_add(1, SeqCst);
+}
+
+/// Counts cancellations.
+///
+/// # Returns
+///
+/// How many calls of `wait` have been cancelled.
+#[tool(operation = "read")]
+fn count_cancelled(cancelled: State<AtomicU32>) -> u32 {
+    cancelled.load(SeqCst)
+}
 
 /// Needs a confirmation, which must not appear as a request on the response's stream.
 #[tool(destructive)]
@@ -90,5 +142,9 @@ fn test_input_required_result_tampered_state() {}
 
 #[tokio::main]
 async fn main() -> tool::Result<ExitCode> {
-    Ok(tool::cli::main(Runtime::builder().build()?).await)
+    let (notifier, own_runtime) = (Notifier::new(), Arc::new(OnceLock::new()));
+    let builder = Runtime::builder().state(notifier.clone()).state(AtomicU32::new(0));
+    let runtime = builder.state(Arc::clone(&own_runtime)).build()?;
+    own_runtime.get_or_init(|| runtime.clone());
+    Ok(tool::cli::Cli::new(runtime).mcp(Mcp::new().notifier(notifier)).main().await)
 }

@@ -1,12 +1,14 @@
 //! The tools mounted in an rmcp server, as rmcp's client sees them in both eras.
+#![expect(deprecated, reason = "2026-07-28 deprecates logging, but still has it")]
 
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::SeqCst};
 use std::time::Duration;
 
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, ClientConfig, ElicitRequestParams, ElicitResult,
-    ElicitationAction, ElicitationCapability, ErrorCode, ListToolsResult, PaginatedRequestParams,
-    ProgressNotificationParam, ProtocolVersion, ServerCapabilities, ServerConfig,
+    ElicitationAction, ElicitationCapability, ErrorCode, ListToolsResult, LoggingLevel,
+    LoggingMessageNotificationParam, PaginatedRequestParams, ProgressNotificationParam,
+    ProtocolVersion, RequestMetaObject, ServerCapabilities, ServerConfig, SetLevelRequestParams,
 };
 use rmcp::service::{
     ClientLifecycleMode, ClientServiceExt, NotificationContext, RequestContext, RunningService,
@@ -15,7 +17,7 @@ use rmcp::{ClientHandler, ErrorData, RoleClient, RoleServer, ServerHandler, Serv
 use serde_json::{Value, json};
 use tokio::sync::watch;
 use tool::mcp::{Mcp, Mount};
-use tool::{Caller, Context, Media, Reply, Runtime, State, tool};
+use tool::{Caller, Context, LogLevel, Media, Reply, Runtime, State, tool};
 
 const ERAS: [ProtocolVersion; 2] = [ProtocolVersion::V_2025_11_25, ProtocolVersion::V_2026_07_28];
 
@@ -31,6 +33,8 @@ fn count(
     cx: &Context,
 ) -> Reply<u64> {
     (1..=to).for_each(|done| cx.progress(done, Some(to), "Counting"));
+    cx.log(LogLevel::Debug, "Counted");
+    cx.log(LogLevel::Notice, format_args!("Reached {to}"));
     Reply::new(to).attach(Media::new("image/png", *b"png"))
 }
 
@@ -52,7 +56,16 @@ struct Server(Mount, Caller);
 
 impl ServerHandler for Server {
     fn get_info(&self) -> ServerConfig {
-        ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
+        ServerConfig::new(ServerCapabilities::builder().enable_logging().enable_tools().build())
+    }
+
+    async fn set_level(
+        &self,
+        request: SetLevelRequestParams,
+        _: RequestContext<RoleServer>,
+    ) -> Result<(), ErrorData> {
+        self.0.set_level(&request);
+        Ok(())
     }
 
     async fn list_tools(
@@ -76,6 +89,7 @@ struct Person {
     can_be_asked: bool,
     agrees: AtomicBool,
     progress: watch::Sender<Vec<ProgressNotificationParam>>,
+    lines: watch::Sender<Vec<Value>>,
 }
 
 impl ClientHandler for Person {
@@ -95,6 +109,14 @@ impl ClientHandler for Person {
         Ok(ElicitResult::new(ElicitationAction::Accept).with_content(content))
     }
 
+    async fn on_logging_message(
+        &self,
+        it: LoggingMessageNotificationParam,
+        _: NotificationContext<RoleClient>,
+    ) {
+        self.lines.send_modify(|all| all.push(it.data));
+    }
+
     async fn on_progress(&self, it: ProgressNotificationParam, _: NotificationContext<RoleClient>) {
         self.progress.send_modify(|all| all.push(it));
     }
@@ -111,7 +133,12 @@ async fn connect(version: &ProtocolVersion, can_be_asked: bool) -> Client {
         true => ClientLifecycleMode::Initialize,
         false => ClientLifecycleMode::Discover { preferred_versions: vec![version.clone()] },
     };
-    let person = Person { can_be_asked, agrees: false.into(), progress: Default::default() };
+    let person = Person {
+        can_be_asked,
+        agrees: false.into(),
+        progress: Default::default(),
+        lines: Default::default(),
+    };
     let client = person.serve_with_lifecycle(near, lifecycle).await.unwrap();
     assert_eq!(client.peer_info().unwrap().protocol_version, *version);
     client
@@ -172,6 +199,29 @@ async fn the_last_step_of_progress_reaches_the_client() {
         let arrived = progress.wait_for(|all| all.iter().any(|it| it.progress == 3.0));
         let all = tokio::time::timeout(Duration::from_secs(10), arrived).await.unwrap().unwrap();
         assert_eq!((all[0].total, all[0].message.as_deref()), (Some(3.0), Some("Counting")));
+    }
+}
+
+#[tokio::test]
+async fn log_lines_reach_a_client_at_the_level_that_it_asked_for() {
+    for version in &ERAS {
+        let client = connect(version, true).await;
+        call(&client, "count", json!({"to": 1})).await;
+        let arguments = json!({"to": 2}).as_object().unwrap().clone();
+        let mut request = CallToolRequestParams::new("count").with_arguments(arguments);
+        if *version == ProtocolVersion::V_2025_11_25 {
+            client.set_level(SetLevelRequestParams::new(LoggingLevel::Info)).await.unwrap();
+        } else {
+            request
+                .meta
+                .get_or_insert_with(RequestMetaObject::default)
+                .set_log_level(LoggingLevel::Info);
+        }
+        client.call_tool(request).await.unwrap();
+        let mut lines = client.service().lines.subscribe();
+        let arrived = lines.wait_for(|all| !all.is_empty());
+        let all = tokio::time::timeout(Duration::from_secs(10), arrived).await.unwrap().unwrap();
+        assert_eq!(*all, ["Reached 2"]);
     }
 }
 

@@ -1,12 +1,13 @@
 // Takes an official TypeScript client through a handle round trip and a confirmation.
-// Its argument is JSON: the client's `major` version, the protocol `version` to speak, whether it
-// `canBeAsked` there, and either `stdio` (a command and its arguments) or a `url` and a `key`.
+// Its argument is JSON: the client's `major` version, the protocol `version` to speak, and
+// either `stdio` (a command and its arguments) or a `url` and a `key`.
 import assert from "node:assert/strict";
 
-const { major, version, canBeAsked, stdio, url, key } = JSON.parse(process.argv[2]);
+const { major, version, stdio, url, key } = JSON.parse(process.argv[2]);
 const isStateless = version === "2026-07-28";
 // Version 1.10 of the SDK speaks only this version, which has no elicitation or structured content.
 const isOldest = version === "2024-11-05";
+const canBeAsked = !isOldest;
 
 const modules =
   major === 1

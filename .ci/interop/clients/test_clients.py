@@ -29,15 +29,11 @@ def newsroom(request: pytest.FixtureRequest) -> Iterator[Json]:
         yield {"url": f"http://127.0.0.1:{port}/mcp", "key": key}
 
 
-def can_be_asked(newsroom: Json, version: str) -> bool:
-    return version == STATELESS or (version == HANDSHAKE and "stdio" in newsroom)
-
-
 @pytest.mark.parametrize(
     ("major", "version"), [(1, OLDEST), (1, HANDSHAKE), (2, HANDSHAKE), (2, STATELESS)]
 )
 def test_typescript(newsroom: Json, major: int, version: str) -> None:
-    options = {"major": major, "version": version, "canBeAsked": can_be_asked(newsroom, version)}
+    options = {"major": major, "version": version}
     output("node", HERE / "clients/client.js", json.dumps(newsroom | options))
 
 
@@ -74,12 +70,11 @@ async def connect(newsroom: Json, version: str) -> None:
         )
         await stack.enter_async_context(client)
         assert client.protocol_version == version
-        is_asked = can_be_asked(newsroom, version)
-        title = await find_and_delete(client, is_asked)
-        assert [title in question for question in questions] == ([True, True] if is_asked else [])
+        title = await find_and_delete(client)
+        assert [title in question for question in questions] == [True, True]
 
 
-async def find_and_delete(client: Client, is_asked: bool) -> str:
+async def find_and_delete(client: Client) -> str:
     """Returns the node's title. The client validates each result against its output schema."""
 
     async def succeeds(tool: str, **arguments: str) -> Json:
@@ -99,10 +94,8 @@ async def find_and_delete(client: Client, is_asked: bool) -> str:
     assert (await succeeds("read_node", node=node))["title"] == title
     assert "search_nodes" in await fails("read_node", node="1")
 
-    refusal = "did not confirm" if is_asked else "--no-confirm"
-    assert refusal in await fails("delete_node", node=node)
+    assert "did not confirm" in await fails("delete_node", node=node)
     await succeeds("read_node", node=node)
-    if is_asked:
-        await succeeds("delete_node", node=node)
-        await fails("read_node", node=node)
+    await succeeds("delete_node", node=node)
+    await fails("read_node", node=node)
     return str(title)

@@ -1,16 +1,11 @@
 server:
-  # The server offers tools only.
-  - caching:sep-2549-prompts-list-caching-hints
-  - caching:sep-2549-resources-list-caching-hints
-  - caching:sep-2549-resources-templates-list-caching-hints
+  # The server has no prompts or resources to read.
   - completion-complete
   - input-required-result-non-tool-request
   - prompts-get-embedded-resource
   - prompts-get-simple
   - prompts-get-with-args
   - prompts-get-with-image
-  - prompts-list
-  - resources-list
   - resources-read-binary
   - resources-read-text
   - resources-templates-read

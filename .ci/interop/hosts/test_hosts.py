@@ -190,7 +190,7 @@ def test_without_no_confirm_a_destructive_tool_names_the_way_out(run: Run) -> No
     text = run.chat.call("asking", "delete_node", node=node).text
     assert run.has_node(title)
     assert "--no-confirm" in text
-    can_be_asked = run.host == "claude" or (run.host, run.transport) == ("codex", "stdio")
+    can_be_asked = run.host != "gemini"
     assert ("dismissed without an answer" in text) == can_be_asked, text
 
 

@@ -22,6 +22,8 @@ pub mod http;
 #[cfg(any(feature = "cli", feature = "http"))]
 mod interrupt;
 #[cfg(feature = "mcp")]
+mod logs;
+#[cfg(feature = "mcp")]
 pub mod mcp;
 #[cfg(feature = "orchestration")]
 pub mod orchestration;

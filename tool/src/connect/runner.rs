@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use tokio::runtime::Handle;
-use tokio::sync::{Semaphore, oneshot};
+use tokio::sync::{Notify, Semaphore, oneshot};
 
 use super::blocking::{self, BlockingQueue};
 use super::future::run_until;
@@ -28,6 +28,7 @@ pub struct Runner {
     report_backlog: Arc<Semaphore>,
     /// Lets one such call be reported at a time.
     report_lock: Arc<Semaphore>,
+    draining: Arc<Notify>,
 }
 
 impl Default for Runner {
@@ -49,6 +50,7 @@ impl Runner {
             blocking: BlockingQueue::default(),
             report_backlog: Semaphore::new(1000).into(),
             report_lock: Semaphore::new(1).into(),
+            draining: Arc::default(),
         }
     }
 
@@ -116,8 +118,18 @@ impl Runner {
     }
 
     /// Waits until no call is in flight. Calls that arrive in the meantime are refused.
+    ///
+    /// This also ends the MCP notification streams and open questions of an HTTP server that has
+    /// this runner, because they would keep the server from shutting down.
     pub async fn drain(&self) {
+        self.draining.notify_waiters();
         drop(self.slots.acquire_many(self.max_calls).await);
+    }
+
+    /// Completes at the next [`drain`](Self::drain).
+    #[cfg(all(feature = "mcp", feature = "http"))]
+    pub(super) fn draining(&self) -> impl Future<Output = ()> + Send {
+        self.draining.notified()
     }
 
     /// Like [`run_asking`](Self::run_asking), for a write that may have to wait for its turn. The

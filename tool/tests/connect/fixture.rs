@@ -182,6 +182,8 @@ async fn picture(cx: &Context) -> Media {
 /// Waits to be cancelled or released, and counts a write in the second case.
 #[tool]
 async fn wait(control: State<Shared>, cx: &Context) {
+    cx.log(tool::LogLevel::Debug, "Starting");
+    cx.log(tool::LogLevel::Info, "Waiting");
     control.started.add_permits(1);
     tokio::select! {
         () = cx.cancelled() => {}

@@ -7,6 +7,7 @@ mod fixture;
 mod handles;
 mod http;
 mod mcp;
+mod mcp_sessions;
 mod orchestration;
 mod reduction;
 mod site;

@@ -49,6 +49,11 @@ impl Client {
         self.input.write_all(lines.as_bytes()).unwrap();
     }
 
+    /// Ends the server's input, by replacing the pipe with one that leads nowhere.
+    pub fn close_input(&mut self) {
+        self.input = std::io::pipe().unwrap().1;
+    }
+
     pub async fn receive(&mut self) -> Value {
         tokio::time::timeout(Duration::from_secs(20), self.output.recv()).await.unwrap().unwrap()
     }

@@ -3,6 +3,7 @@
 mod client;
 mod confirmation;
 mod fixture;
+mod notifications;
 mod ordering;
 mod protocol;
 mod results;

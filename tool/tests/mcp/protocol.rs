@@ -128,15 +128,15 @@ async fn an_empty_array_is_an_empty_object_as_php_writes_it() {
 }
 
 #[tokio::test]
-async fn the_lists_of_prompts_and_resources_are_empty_after_a_handshake() {
-    for (method, field) in [
-        ("prompts/list", "prompts"),
-        ("resources/list", "resources"),
-        ("resources/templates/list", "resourceTemplates"),
-    ] {
-        assert_eq!(connect(HANDSHAKE).await.request(method, json!({})).await, json!({field: []}));
-        let mut stateless = connect(STATELESS).await;
-        stateless.start(method, json!({}));
-        assert_eq!(stateless.receive().await["error"]["code"], -32601);
+async fn the_lists_of_prompts_and_resources_are_empty() {
+    for version in [HANDSHAKE, STATELESS] {
+        let mut client = Client::connect(runtime().0, Mcp::new(), version).await;
+        for (method, field) in [
+            ("prompts/list", "prompts"),
+            ("resources/list", "resources"),
+            ("resources/templates/list", "resourceTemplates"),
+        ] {
+            assert_eq!(client.request(method, json!({})).await[field], json!([]));
+        }
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use axum::Router;
-use axum::http::{HeaderValue, Method, StatusCode};
+use axum::http::{HeaderName, HeaderValue, Method, StatusCode};
 use axum::routing::MethodRouter;
 use governor::{DefaultKeyedRateLimiter, Quota};
 use tower_http::cors::{AllowHeaders, CorsLayer};
@@ -111,6 +111,9 @@ impl Server {
             .collect();
         let cors =
             CorsLayer::new().allow_origin(origins).allow_methods([Method::GET, Method::POST]);
-        router.layer(cors.allow_headers(AllowHeaders::mirror_request()))
+        router.layer(
+            cors.allow_headers(AllowHeaders::mirror_request())
+                .expose_headers([HeaderName::from_static("mcp-session-id")]),
+        )
     }
 }

@@ -17,7 +17,8 @@ pub(in crate::connect) fn is_accepted(headers: &HeaderMap) -> bool {
 }
 
 /// Returns a response that sends `first` and then each message of `rest` as an event. Each message
-/// must be one line of JSON. `rest` is closed when the client disconnects.
+/// must be one line of JSON, or empty for a comment that keeps the connection alive. `rest` is
+/// closed when the client disconnects.
 pub(in crate::connect) fn events(first: String, rest: Receiver<String>) -> Response {
     let headers = [
         (header::CONTENT_TYPE, "text/event-stream"),
@@ -44,6 +45,9 @@ impl hyper::body::Body for Events {
             .first
             .take()
             .map_or_else(|| self.rest.poll_recv(cx), |first| Poll::Ready(Some(first)));
-        next.map(|json| json.map(|json| Ok(Frame::data(format!("data: {json}\n\n").into()))))
+        let event = |json: String| {
+            if json.is_empty() { ":\n\n".into() } else { format!("data: {json}\n\n") }
+        };
+        next.map(|json| json.map(|json| Ok(Frame::data(event(json).into()))))
     }
 }

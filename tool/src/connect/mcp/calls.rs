@@ -1,17 +1,17 @@
-//! Runs `tools/call`, with progress and with a confirmation in the way that the client supports.
+//! Runs `tools/call`, with progress, log lines, and a confirmation in the way that the client supports.
 
 use super::elicitation::{self, CONFIRM, Elicitation, InputRequired};
 use super::jsonrpc::{self, RpcError};
-use super::peer::{Peer, Progress};
+use super::peer::{LogMessage, Peer, Progress};
 use super::request::{Retry, ToolCall};
 use super::results::Format;
 use super::version::Client;
 use crate::connect::parked::{self, ANSWER_TIMEOUT};
-use crate::connect::progress;
 use crate::connect::round::{OpenQuestion, Round};
 use crate::connect::turns::Turn;
+use crate::connect::{logs, progress};
 use crate::invoker::MCP;
-use crate::{Call, CallError, Caller, ErrorKind, Outcome, Question, Runner, Runtime};
+use crate::{Call, CallError, Caller, ErrorKind, LogLevel, Outcome, Question, Runner, Runtime};
 
 const CANNOT_ASK: &str = "this client cannot be asked; if its host has its own approval prompt, \
                           start the server with --no-confirm";
@@ -44,7 +44,7 @@ impl Calls {
         caller: &Caller,
         peer: &impl Peer,
     ) -> Result<CallResponse, RpcError> {
-        let ToolCall { name, arguments, progress_token, retry, turn, signal } = request;
+        let ToolCall { name, arguments, progress_token, log_level, retry, turn, signal } = request;
         let call = self.runtime.call_as(&name, MCP).caller(caller.clone());
         // Only a question needs the arguments again, so other calls avoid copying them.
         let may_ask = retry.is_some() || call.tool().is_some_and(|tool| tool.needs_confirmation());
@@ -64,9 +64,17 @@ impl Calls {
             peer,
         };
         let (call, run) = (call.json(arguments), |call| active.run(call, retry, turn));
-        let Some(token) = &progress_token else { return run(call).await };
-        let send = |report| peer.notify(Progress::new(token, report, client.version));
-        Box::pin(progress::forward(call, send, run)).await
+        if progress_token.is_none() && log_level.is_none() {
+            return run(call).await;
+        }
+        let run = |call| async {
+            let Some(token) = &progress_token else { return run(call).await };
+            let send = |report| peer.notify(Progress::new(token, report, client.version));
+            Box::pin(progress::forward(call, send, run)).await
+        };
+        let Some(level) = log_level else { return Box::pin(run(call)).await };
+        let send = |level: LogLevel, data| peer.notify(LogMessage { level: level.as_str(), data });
+        Box::pin(logs::forward(call, level, peer.stored_log_level(), send, run)).await
     }
 }
 
@@ -117,7 +125,7 @@ impl<P: Peer> ActiveCall<'_, P> {
     }
 
     async fn ask_during_call(&self, form: Elicitation) -> crate::Result<bool> {
-        let result = tokio::time::timeout(ANSWER_TIMEOUT, self.peer.elicit(form)).await;
+        let result = tokio::time::timeout(ANSWER_TIMEOUT, self.peer.request(form)).await;
         let answer = result.ok().transpose()?.as_ref().and_then(elicitation::read_answer);
         answer.ok_or_else(elicitation::unanswered)?.map(|()| true)
     }

@@ -1,5 +1,6 @@
 //! The options of an MCP server. Each transport adds the method that serves them.
 
+use super::changes::Notifier;
 use crate::Runner;
 
 /// The options of an MCP server: how it describes itself, and how it runs calls.
@@ -10,6 +11,7 @@ pub struct Mcp {
     pub(super) version: String,
     pub(super) instructions: Option<String>,
     pub(super) no_confirm: bool,
+    pub(super) notifier: Option<Notifier>,
     pub(in crate::connect) runner: Option<Runner>,
 }
 
@@ -25,7 +27,14 @@ impl Mcp {
     pub fn new() -> Self {
         let program = std::env::current_exe().unwrap_or_default();
         let name = program.file_stem().map_or("tool".into(), |stem| stem.to_string_lossy().into());
-        Self { name, version: "0".into(), instructions: None, no_confirm: false, runner: None }
+        Self {
+            name,
+            version: "0".into(),
+            instructions: None,
+            no_confirm: false,
+            notifier: None,
+            runner: None,
+        }
     }
 
     /// Sets the name and version that the server reports to clients.
@@ -42,6 +51,11 @@ impl Mcp {
     /// prompt.
     pub fn no_confirm(self, no_confirm: bool) -> Self {
         Self { no_confirm, ..self }
+    }
+
+    /// Lets clients subscribe to resources, whose changes you announce through `notifier`.
+    pub fn notifier(self, notifier: Notifier) -> Self {
+        Self { notifier: Some(notifier), ..self }
     }
 
     /// Sets the runner, which decides the deadline and the number of calls in flight. On HTTP, the

@@ -26,7 +26,9 @@ pub(super) struct Elicitation {
 }
 
 impl ServerParams for Elicitation {
-    const METHOD: &'static str = "elicitation/create";
+    fn method(&self) -> &'static str {
+        "elicitation/create"
+    }
 }
 
 impl Elicitation {
@@ -59,7 +61,7 @@ struct InputRequest {
 
 impl InputRequired {
     pub fn new(params: Elicitation, request_state: String) -> Self {
-        let request = InputRequest { method: Elicitation::METHOD, params };
+        let request = InputRequest { method: params.method(), params };
         Self { input_requests: [(CONFIRM, request)].into(), request_state }
     }
 }

@@ -6,13 +6,16 @@ use serde::Serialize;
 use serde_json::value::{RawValue, to_raw_value};
 
 use super::calls::{CallResponse, Calls};
+use super::changes::{Changes, Filter, Notifier, SubscriptionMeta};
 use super::config::Mcp;
+use super::json;
 use super::jsonrpc::{Id, Response};
 use super::listing::{CacheHints, ToolList};
 use super::peer::Peer;
 use super::request::{Method, Request};
 use super::results::CallToolResult;
 use super::version::Version;
+use crate::connect::future::run_until;
 use crate::invoker::MCP;
 use crate::{Caller, Runner, Runtime, diagnostics};
 
@@ -20,6 +23,7 @@ use crate::{Caller, Runner, Runtime, diagnostics};
 #[derive(Debug)]
 pub(super) struct Endpoint {
     pub calls: Calls,
+    notifier: Option<Notifier>,
     description: Description,
     server_info: ServerInfo,
     /// The `_meta` of every stateless result, serialized once.
@@ -29,13 +33,21 @@ pub(super) struct Endpoint {
 impl Endpoint {
     /// Creates the endpoint. It uses `default_runner` unless `mcp` has a runner of its own.
     pub fn new(mcp: Mcp, runtime: Runtime, default_runner: &Runner) -> Self {
-        let Mcp { name, version, instructions, no_confirm, runner } = mcp;
+        let Mcp { name, version, instructions, no_confirm, notifier, runner } = mcp;
         let runner = runner.unwrap_or_else(|| default_runner.clone());
         let server_info = ServerInfo { name, version };
         let meta = BTreeMap::from([("io.modelcontextprotocol/serverInfo", &server_info)]);
+        // Every list is declared even while it is empty, because a swap can fill it.
+        let capabilities = serde_json::json!({
+            "logging": {},
+            "prompts": {},
+            "resources": {"subscribe": notifier.is_some()},
+            "tools": {"listChanged": true},
+        });
         Self {
+            notifier,
             calls: Calls { runtime, runner, no_confirm },
-            description: Description { capabilities: Capabilities::default(), instructions },
+            description: Description { capabilities, instructions },
             result_meta: to_raw_value(&meta).expect("the keys are strings"),
             server_info,
         }
@@ -46,6 +58,24 @@ impl Endpoint {
         for line in self.calls.runtime.unsupplied(MCP, caller) {
             diagnostics::log(format_args!("{line}"));
         }
+    }
+
+    /// Starts to collect the changes that a client may have to be told of.
+    pub fn changes(&self) -> Changes {
+        Changes::new(&self.calls.runtime, self.notifier.as_ref())
+    }
+
+    /// Serves `subscriptions/listen` until the client cancels it or the server stops.
+    async fn listen(
+        &self,
+        id: &Id,
+        filter: Filter,
+        version: Version,
+        peer: &impl Peer,
+    ) -> Response {
+        run_until(peer.stopping(), self.changes().listen(id, filter, peer)).await;
+        let meta = RawValue::from_string(json::to_string(&SubscriptionMeta { id }));
+        Responder { id, version, meta: &meta.expect("the text is JSON") }.complete(&Empty {}, 0)
     }
 
     pub async fn answer(&self, request: Request, caller: &Caller, peer: &impl Peer) -> Response {
@@ -69,8 +99,15 @@ impl Endpoint {
                     Err(error) => Response::failure(Some(&id), &error.into()),
                 }
             }
-            Method::ListNothing(field) => responder.complete(&serde_json::json!({field: []}), 0),
-            Method::Ping => responder.complete(&Empty {}, 0),
+            Method::ListNothing(field) => {
+                let mut list = serde_json::json!({field: []});
+                if !version.has_handshake() {
+                    (list["ttlMs"], list["cacheScope"]) = (0.into(), "private".into());
+                }
+                responder.complete(&list, 0)
+            }
+            Method::Listen(filter) => Box::pin(self.listen(&id, *filter, version, peer)).await,
+            Method::Ping | Method::Configure(_) => responder.complete(&Empty {}, 0),
             Method::Initialize => {
                 let Self { description, server_info, .. } = self;
                 let protocol_version = version.as_str();
@@ -141,14 +178,9 @@ impl<'a, T> VersionedResult<'a, T> {
 /// The fields that the results of `initialize` and `server/discover` have in common.
 #[derive(Debug, Serialize)]
 struct Description {
-    capabilities: Capabilities,
+    capabilities: serde_json::Value,
     #[serde(skip_serializing_if = "Option::is_none")]
     instructions: Option<String>,
-}
-
-#[derive(Debug, Default, Serialize)]
-struct Capabilities {
-    tools: Empty,
 }
 
 #[derive(Debug, Serialize)]
@@ -177,5 +209,5 @@ struct Discover<'a> {
 }
 
 /// The empty JSON object.
-#[derive(Debug, Default, Serialize)]
+#[derive(Serialize)]
 struct Empty {}

@@ -1,125 +1,140 @@
-//! The Streamable HTTP transport. It keeps no sessions, so any replica can answer any request.
+//! The Streamable HTTP transport: its routes, and the headers that it reads.
+//!
+//! A POST carries messages from the client, which an [`Exchange`] answers. A GET opens the stream
+//! on which a client with a session learns of changes. Any replica can answer any request.
 
 use std::borrow::Cow;
-use std::sync::Arc;
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use axum::Router;
 use axum::extract::{Request, State};
-use axum::http::StatusCode;
+use axum::http::{HeaderMap, HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use axum::routing::post;
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
-use tokio::sync::{mpsc, oneshot};
+use tokio::sync::oneshot;
 
 use super::config::Mcp;
 use super::endpoint::Endpoint;
-use super::jsonrpc::{self, ServerParams};
-use super::peer::Peer;
+use super::exchange::{Exchange, Service};
 use super::request::{self, Incoming, Message, Method, Origin};
-use crate::connect::future::run_until;
-use crate::connect::http::{Admitted, Refusal, Server, json, stream};
+use super::session::Session;
+use super::session_id::Signer;
+use super::version::Version;
+use crate::Caller;
+use crate::connect::http::{Admitted, Refusal, Server, stream};
 use crate::invoker::MCP;
-use crate::{CallError, Caller, Error};
+
+const SESSION_ID: &str = "mcp-session-id";
+const PROTOCOL_VERSION: &str = "mcp-protocol-version";
 
 impl Mcp {
     /// Returns a router that serves MCP at `/mcp`.
+    ///
+    /// Clients keep streams open to learn of changes. If you do not serve the router with
+    /// [`Server::serve`], end those streams at shutdown by [draining](crate::Runner::drain) the
+    /// server's runner.
     pub fn router<S: Clone + Send + Sync + 'static>(self, server: &Server) -> Router<S> {
         let endpoint = Endpoint::new(self, server.runtime().clone(), server.runner());
         endpoint.warn_of_unsupplied(&Caller::anonymous().grant("*"));
-        let connector = Connector { server: server.clone(), endpoint };
-        server.router([("/mcp", post(answer))]).with_state(Arc::new(connector))
+        let connector = Connector {
+            service: Arc::new(Service { server: server.clone(), endpoint }),
+            signer: Signer::new(server.runtime().clone()),
+            streams: Mutex::default(),
+        };
+        server.router([("/mcp", post(answer).get(listen))]).with_state(Arc::new(connector))
     }
 }
 
 struct Connector {
-    server: Server,
-    endpoint: Endpoint,
+    service: Arc<Service>,
+    signer: Signer,
+    /// For each session with a GET stream on this replica, a sender whose drop ends that stream.
+    streams: Mutex<HashMap<String, oneshot::Sender<()>>>,
+}
+
+impl Connector {
+    /// Returns the request's session, if it has one. Fails if the session id is not valid.
+    async fn session(
+        &self,
+        headers: &HeaderMap,
+        caller: &Caller,
+    ) -> Result<Option<Session>, Refusal> {
+        let Some(id) = text(headers, SESSION_ID) else { return Ok(None) };
+        let version = text(headers, PROTOCOL_VERSION).and_then(Version::parse);
+        if version.is_some_and(|version| !version.has_handshake()) {
+            return Ok(None);
+        }
+        match self.signer.verify(id, caller).await {
+            Ok(Some(claims)) => {
+                Ok(Some(Session::new(claims, self.service.server.runtime(), caller)))
+            }
+            Ok(None) => Err(Refusal::new(
+                StatusCode::NOT_FOUND,
+                "this session has expired or is not this caller's; send initialize again",
+            )),
+            // The id cannot be checked while the store is down, but most requests need no session.
+            Err(_) => Ok(None),
+        }
+    }
 }
 
 async fn answer(State(this): State<Arc<Connector>>, request: Request) -> Result<Response, Refusal> {
-    let Admitted { caller, head, body } = this.server.admit(MCP, request).await?;
-    let header = |name| head.headers.get(name).map(|value| value.to_str().unwrap_or_default());
-    let name = header("mcp-name").map(decode_header);
+    let Admitted { caller, head, body } = this.service.server.admit(MCP, request).await?;
+    let session = this.session(&head.headers, &caller).await;
+    let name = text(&head.headers, "mcp-name").map(decode_header);
     let origin = Origin::Http {
-        version: header("mcp-protocol-version"),
-        method: header("mcp-method"),
+        version: text(&head.headers, PROTOCOL_VERSION),
+        method: text(&head.headers, "mcp-method"),
         name: name.as_deref(),
+        session: session.as_ref().ok().and_then(Option::as_ref).map(|it| it.claims.client),
     };
     let incoming = request::parse(&body, origin);
     drop(body);
-    let request = match incoming {
-        Incoming::One(Message::Request(request)) => request,
-        Incoming::One(Message::Invalid(id, error)) => {
-            return Ok(to_http(jsonrpc::Response::failure(id.as_ref(), &error)));
+    let (session, new_id) = match &incoming {
+        // If the store is down, the client gets no session id, and continues without a session.
+        Incoming::One(Message::Request(it)) if matches!(it.method, Method::Initialize) => {
+            (None, this.signer.issue(it.client, &caller).await.ok())
         }
-        // A cancellation is ignored too. Without sessions, its request id could be any client's.
-        Incoming::One(_) => return Ok(StatusCode::ACCEPTED.into_response()),
-        Incoming::Batch(messages) => return detach(answer_batch(this, messages, caller)).await,
+        _ => (session?, None),
     };
-
-    let wants_progress =
-        matches!(&request.method, Method::CallTool(call) if call.progress_token.is_some());
-    if wants_progress && stream::is_accepted(&head.headers) {
-        return Ok(answer_with_events(this, request, caller).await);
+    let exchange = Exchange::new(Arc::clone(&this.service), caller, session);
+    let mut response = exchange.answer(incoming, stream::is_accepted(&head.headers)).await?;
+    if let Some(id) = new_id.and_then(|id| HeaderValue::try_from(id).ok()) {
+        response.headers_mut().insert(SESSION_ID, id);
     }
-    let has_handshake = request.client.version.has_handshake();
-    let response = async move { to_http(this.endpoint.answer(request, &caller, &NoStream).await) };
-    if has_handshake { detach(response).await } else { Ok(response.await) }
+    Ok(response)
 }
 
-fn to_http(response: jsonrpc::Response) -> Response {
-    json(StatusCode::from_u16(response.status).unwrap_or(StatusCode::BAD_REQUEST), response.json)
+async fn listen(State(this): State<Arc<Connector>>, request: Request) -> Result<Response, Refusal> {
+    let version = text(request.headers(), PROTOCOL_VERSION).map(Version::parse);
+    if version == Some(None) {
+        return Err(Refusal::new(
+            StatusCode::BAD_REQUEST,
+            "this protocol version is not supported",
+        ));
+    }
+    let is_stateless = version.flatten().is_some_and(|version| !version.has_handshake());
+    if is_stateless || !request.headers().contains_key(SESSION_ID) {
+        let refusal = Refusal::new(StatusCode::METHOD_NOT_ALLOWED, "GET needs an MCP session");
+        return Ok(([(header::ALLOW, "POST")], refusal).into_response());
+    }
+    let Admitted { caller, head, .. } = this.service.server.admit(MCP, request).await?;
+    let session = this.session(&head.headers, &caller).await?.ok_or_else(|| {
+        Refusal::new(StatusCode::SERVICE_UNAVAILABLE, "the store is unavailable; try again shortly")
+    })?;
+    // A notification may be sent on only one stream, so a new stream replaces the session's last.
+    let (sender, replaced) = oneshot::channel();
+    let mut streams = this.streams.lock().unwrap_or_else(PoisonError::into_inner);
+    streams.retain(|_, stream| !stream.is_closed());
+    streams.insert(session.claims.nonce.clone(), sender);
+    Ok(Exchange::new(Arc::clone(&this.service), caller, Some(session)).stream_changes(replaced))
 }
 
-/// Runs `work` in its own task, so that it continues if the client disconnects. Before 2026-07-28,
-/// a disconnect does not cancel a request.
-async fn detach(
-    work: impl Future<Output = Response> + Send + 'static,
-) -> Result<Response, Refusal> {
-    Ok(tokio::spawn(work).await.map_err(|why| CallError::from(Error::from(why)))?)
-}
-
-async fn answer_batch(this: Arc<Connector>, messages: Vec<Message>, caller: Caller) -> Response {
-    let mut responses = Vec::new();
-    for message in messages {
-        responses.push(match message {
-            Message::Request(request) => this.endpoint.answer(request, &caller, &NoStream).await,
-            Message::Invalid(id, error) => jsonrpc::Response::failure(id.as_ref(), &error),
-            _ => continue,
-        });
-    }
-    match jsonrpc::batch(&responses) {
-        Some(batch) => json(StatusCode::OK, batch),
-        None => StatusCode::ACCEPTED.into_response(),
-    }
-}
-
-/// Answers with a stream of events: the notifications, and then the response. The stream does not
-/// start until it has a message, so that an early error can still set the HTTP status.
-async fn answer_with_events(
-    this: Arc<Connector>,
-    request: request::Request,
-    caller: Caller,
-) -> Response {
-    let (events, mut messages) = mpsc::channel(1);
-    let (error_sender, error) = oneshot::channel();
-    let has_handshake = request.client.version.has_handshake();
-    tokio::spawn(async move {
-        let peer = EventStream(events);
-        let cancelled = async {
-            if has_handshake { std::future::pending().await } else { peer.0.closed().await }
-        };
-        match run_until(cancelled, this.endpoint.answer(request, &caller, &peer)).await {
-            Some(response) if response.status == 200 => drop(peer.0.send(response.json).await),
-            Some(response) => drop(error_sender.send(response)),
-            None => {}
-        }
-    });
-    match messages.recv().await {
-        Some(first) => stream::events(first, messages),
-        None => error.await.map_or(StatusCode::INTERNAL_SERVER_ERROR.into_response(), to_http),
-    }
+fn text<'a>(headers: &'a HeaderMap, name: &str) -> Option<&'a str> {
+    headers.get(name).map(|value| value.to_str().unwrap_or_default())
 }
 
 /// Decodes a header's value if it has the form `=?base64?..?=`.
@@ -127,20 +142,4 @@ fn decode_header(value: &str) -> Cow<'_, str> {
     let encoded = value.strip_prefix("=?base64?").and_then(|rest| rest.strip_suffix("?="));
     let text = encoded.and_then(|it| String::from_utf8(BASE64_STANDARD.decode(it).ok()?).ok());
     text.map_or(value.into(), Cow::Owned)
-}
-
-/// A client that gets a plain JSON response, and so no notifications.
-struct NoStream;
-
-impl Peer for NoStream {
-    async fn notify(&self, _: impl ServerParams + Send) {}
-}
-
-/// A client that gets notifications as server-sent events.
-struct EventStream(mpsc::Sender<String>);
-
-impl Peer for EventStream {
-    async fn notify(&self, params: impl ServerParams + Send) {
-        drop(self.0.send(params.to_notification()).await);
-    }
 }

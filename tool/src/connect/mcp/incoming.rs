@@ -44,6 +44,9 @@ pub(super) struct Params<'a> {
     pub request_id: Option<&'a RawValue>,
     pub request_state: Option<&'a RawValue>,
     pub input_responses: Option<&'a RawValue>,
+    pub level: Option<&'a RawValue>,
+    pub uri: Option<&'a RawValue>,
+    pub notifications: Option<&'a RawValue>,
 }
 
 impl<'a> Params<'a> {
@@ -61,6 +64,8 @@ pub(super) struct Meta<'a> {
     pub capabilities: Option<&'a RawValue>,
     #[serde(rename = "progressToken")]
     pub progress_token: Option<&'a RawValue>,
+    #[serde(rename = "io.modelcontextprotocol/logLevel")]
+    pub log_level: Option<&'a RawValue>,
 }
 
 /// A struct that is read from a JSON object, or from `[]`, which is how PHP writes an empty map.

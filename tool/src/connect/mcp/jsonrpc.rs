@@ -75,15 +75,15 @@ struct ServerMessage<'a, P> {
 
 /// The parameters of a notification or request that the server sends.
 pub(super) trait ServerParams: Serialize + Sync + Sized {
-    const METHOD: &'static str;
+    fn method(&self) -> &'static str;
 
     fn to_notification(&self) -> String {
-        let (jsonrpc, method) = (JSONRPC, Self::METHOD);
+        let (jsonrpc, method) = (JSONRPC, self.method());
         json::to_string(&ServerMessage { jsonrpc, id: None, method, params: self })
     }
 
     fn to_request(&self, id: &Id) -> String {
-        let (jsonrpc, method) = (JSONRPC, Self::METHOD);
+        let (jsonrpc, method) = (JSONRPC, self.method());
         json::to_string(&ServerMessage { jsonrpc, id: Some(id), method, params: self })
     }
 }

@@ -18,10 +18,15 @@
 // A transport (`stdio`, `http` or `mount`) turns what it receives into a `request::Request`, and
 // passes that to the `endpoint`. The endpoint answers with `listing`, or with `calls` and
 // `results`. While a call runs, it reaches the client through the transport's `peer::Peer`.
+// `changes` tells clients of swaps and changed resources. On HTTP, `exchange` answers one POST, and
+// `session_id` and `session` stand in for the connection that a handshake assumes.
 mod calls;
+mod changes;
 mod config;
 mod elicitation;
 mod endpoint;
+#[cfg(feature = "http")]
+mod exchange;
 #[cfg(feature = "http")]
 mod http;
 mod incoming;
@@ -34,9 +39,14 @@ mod mount;
 mod peer;
 mod request;
 mod results;
+#[cfg(feature = "http")]
+mod session;
+#[cfg(feature = "http")]
+mod session_id;
 mod stdio;
 mod version;
 
+pub use self::changes::Notifier;
 pub use self::config::Mcp;
 #[cfg(feature = "cli")]
 pub(super) use self::listing::declarations;

@@ -3,10 +3,11 @@
 //! rmcp handles the transport. This module converts between rmcp's types and the JSON that the
 //! other transports send, so that all three behave alike.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, ErrorCode, ListToolsResult, ServerNotification,
+    ServerRequest,
 };
 use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer};
@@ -15,7 +16,6 @@ use serde::de::DeserializeOwned;
 
 use super::calls::CallResponse;
 use super::config::Mcp;
-use super::elicitation::Elicitation;
 use super::endpoint::{Endpoint, ResultType, VersionedResult};
 use super::json::Verbatim;
 use super::jsonrpc::{RpcError, ServerParams};
@@ -25,9 +25,12 @@ use super::request::{Retry, ToolCall};
 use super::results::CallToolResult;
 use super::version::{Client, Version};
 use crate::connect::future::run_until;
-use crate::{Caller, Error, Runner, Runtime, Value};
+use crate::{Caller, Error, LogLevel, Runner, Runtime, Value};
 
-/// The tools, for your own `rmcp::ServerHandler` to offer beside its resources and prompts.
+/// The tools, for your own `rmcp::ServerHandler` to offer.
+///
+/// This is for a program that already has an rmcp server, or that needs a part of the protocol
+/// which [`Mcp`] does not serve, such as sampling or tasks.
 ///
 /// ```
 /// use rmcp::model::{CallToolRequestParams, CallToolResponse, ListToolsResult, PaginatedRequestParams};
@@ -57,8 +60,22 @@ use crate::{Caller, Error, Runner, Runtime, Value};
 ///
 /// The handler's `get_info` must enable the capability `tools`. rmcp runs each request in its own
 /// task, so writes that a client sends together may run in any order.
-#[derive(Clone, Debug)]
-pub struct Mount(Arc<Endpoint>);
+///
+/// For [log lines](crate::Context::log), also enable `logging`, and call
+/// [`set_level`](Self::set_level) from the handler's method of that name. The handler sends its own
+/// change notifications, and can learn of a swap from [`Runtime::on_replace`].
+#[derive(Debug)]
+pub struct Mount {
+    endpoint: Arc<Endpoint>,
+    log_level: Mutex<Option<LogLevel>>,
+}
+
+/// A clone is for another connection, so it starts without a log level.
+impl Clone for Mount {
+    fn clone(&self) -> Self {
+        Self { endpoint: Arc::clone(&self.endpoint), log_level: Mutex::default() }
+    }
+}
 
 impl Mcp {
     /// Prepares the tools for a server that is built with rmcp. That server reports its own name
@@ -67,7 +84,7 @@ impl Mcp {
     pub fn mount(self, runtime: Runtime) -> Mount {
         let endpoint = Endpoint::new(self, runtime, &Runner::new());
         endpoint.warn_of_unsupplied(&Caller::anonymous().grant("*"));
-        Mount(Arc::new(endpoint))
+        Mount { endpoint: Arc::new(endpoint), log_level: Mutex::default() }
     }
 }
 
@@ -83,11 +100,18 @@ impl Mount {
         cx: &RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
         let version = client(cx).version;
-        let list = ToolList::new(&self.0.calls.runtime, caller, version).await;
+        let list = ToolList::new(&self.endpoint.calls.runtime, caller, version).await;
         to_rmcp(&list.map_err(RpcError::from)?, ResultType::Complete, version)
     }
 
-    /// Answers `tools/call`, with progress, cancellation and confirmation.
+    /// Applies `logging/setLevel` to the later calls through this value. Each connection needs its
+    /// own clone. A client of 2026-07-28 sends its level with each call instead.
+    #[expect(deprecated, reason = "2026-07-28 deprecates logging, but still has it")]
+    pub fn set_level(&self, request: &rmcp::model::SetLevelRequestParams) {
+        *self.log_level.lock().unwrap_or_else(PoisonError::into_inner) = log_level(&request.level);
+    }
+
+    /// Answers `tools/call`, with progress, log lines, cancellation and confirmation.
     ///
     /// # Errors
     ///
@@ -100,7 +124,13 @@ impl Mount {
         cx: &RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
         let responses = to_value(&request.input_responses);
+        let client = client(cx);
+        let log_level = match client.version.has_handshake() {
+            true => *self.log_level.lock().unwrap_or_else(PoisonError::into_inner),
+            false => log_level(&cx.meta.log_level()),
+        };
         let call = ToolCall {
+            log_level,
             name: request.name.into_owned(),
             arguments: to_json(&request.arguments.unwrap_or_default()),
             progress_token: cx.meta.get_progress_token().map(|token| Verbatim(to_json(&token))),
@@ -108,8 +138,8 @@ impl Mount {
             turn: None,
             signal: None,
         };
-        let client = client(cx);
-        let response = run_until(cx.ct.cancelled(), self.0.calls.run(call, client, caller, cx));
+        let response =
+            run_until(cx.ct.cancelled(), self.endpoint.calls.run(call, client, caller, cx));
         let cancelled = || ErrorData::internal_error("the call was cancelled", None);
         match response.await.ok_or_else(cancelled)?? {
             CallResponse::Complete(result, format) => {
@@ -130,6 +160,10 @@ fn to_json(value: &impl Serialize) -> String {
 
 fn to_value(value: &impl Serialize) -> Value {
     to_json(value).parse().unwrap_or_default()
+}
+
+fn log_level(level: &impl Serialize) -> Option<LogLevel> {
+    LogLevel::from_name(to_value(level).as_str()?)
 }
 
 /// Converts a result to rmcp's type for it.
@@ -161,9 +195,10 @@ impl Peer for RequestContext<RoleServer> {
         }
     }
 
-    async fn elicit(&self, params: Elicitation) -> crate::Result<Value> {
-        let params = serde_json::from_str(&super::json::to_string(&params))?;
-        let result = self.peer.create_elicitation(params).await;
+    async fn request(&self, params: impl ServerParams + Send) -> crate::Result<Value> {
+        // rmcp adds the id, so the message is serialized without one.
+        let request: ServerRequest = serde_json::from_str(&params.to_notification())?;
+        let result = self.peer.send_request(request).await;
         // A cancellation that arrived just before the answer must win over it.
         if self.ct.is_cancelled() { Err(Error::cancelled()) } else { Ok(to_value(&result.ok())) }
     }

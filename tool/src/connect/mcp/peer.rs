@@ -2,21 +2,45 @@
 
 use serde::Serialize;
 
-use super::elicitation::Elicitation;
 use super::jsonrpc::{Id, ServerParams};
 use super::version::Version;
 use crate::connect::progress::Report;
-use crate::{Result, Value};
+use crate::{LogLevel, Result, Value};
 
 /// The client's end of a request that is in progress.
 pub(super) trait Peer: Sync {
     /// Sends a notification, if the transport can carry one.
     fn notify(&self, params: impl ServerParams + Send) -> impl Future<Output = ()> + Send;
 
-    /// Asks the client to show a form, and returns its result. The result is null if the client
-    /// answers with an error, goes away, or cannot be sent a request on this transport.
-    fn elicit(&self, _params: Elicitation) -> impl Future<Output = Result<Value>> + Send {
-        async { Ok(Value::Null) }
+    /// Sends a request, and returns the client's result. The result is null if the client answers
+    /// with an error, goes away, or cannot be sent a request. Several requests may be open at once.
+    fn request(
+        &self,
+        params: impl ServerParams + Send,
+    ) -> impl Future<Output = Result<Value>> + Send;
+
+    /// Looks up the client's log level, for a transport that does not know it when a call starts.
+    /// This runs only if the tool logs. `None` means that the client wants no lines.
+    fn stored_log_level(&self) -> impl Future<Output = Option<LogLevel>> + Send {
+        async { Some(LogLevel::Debug) }
+    }
+
+    /// Completes when the server is stopping, and must end the requests that only listen.
+    fn stopping(&self) -> impl Future<Output = ()> + Send {
+        std::future::pending()
+    }
+}
+
+/// The parameters of `notifications/message`.
+#[derive(Serialize)]
+pub(super) struct LogMessage {
+    pub level: &'static str,
+    pub data: String,
+}
+
+impl ServerParams for LogMessage {
+    fn method(&self) -> &'static str {
+        "notifications/message"
     }
 }
 
@@ -33,7 +57,9 @@ pub(super) struct Progress<'a> {
 }
 
 impl ServerParams for Progress<'_> {
-    const METHOD: &'static str = "notifications/progress";
+    fn method(&self) -> &'static str {
+        "notifications/progress"
+    }
 }
 
 impl<'a> Progress<'a> {

@@ -6,15 +6,19 @@
 use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
 
-use super::incoming::{Envelope, Params, as_id, as_text, is_object};
+use super::changes::Filter;
+use super::incoming::{Envelope, Object, Params, as_id, as_text, is_object};
 use super::jsonrpc::{self, Id, RpcError};
 use super::version::{Client, Version};
 use crate::connect::turns::Turn;
 use crate::diagnostics::{excerpt, shorten};
-use crate::{Signal, Value};
+use crate::{LogLevel, Signal, Value};
 
 /// The most messages that a batch may have.
 const MAX_BATCH: usize = 100;
+
+/// The most bytes in the URI of a subscription, which the server has to keep.
+const MAX_URI: usize = 8 << 10;
 
 /// The contents of one line or one HTTP body.
 pub(super) enum Incoming {
@@ -49,6 +53,17 @@ pub(super) enum Method {
     /// Some hosts ask for these whatever the server declares, and treat an error as a failed start.
     ListNothing(&'static str),
     CallTool(ToolCall),
+    /// `subscriptions/listen`, with the notifications that the client wants.
+    Listen(Box<Filter>),
+    /// A change to what a client with a handshake receives. The transport applies it.
+    Configure(Setting),
+}
+
+/// Something that a client with a handshake asks the server to remember.
+pub(super) enum Setting {
+    LogLevel(LogLevel),
+    Subscribe(String),
+    Unsubscribe(String),
 }
 
 /// The parameters of `tools/call`.
@@ -57,6 +72,8 @@ pub(super) struct ToolCall {
     /// The arguments as JSON, or empty if there are none. The core validates and repairs them.
     pub arguments: String,
     pub progress_token: Option<Id>,
+    /// The least severe log lines that the client may want, or `None` if it wants none.
+    pub log_level: Option<LogLevel>,
     pub retry: Option<Box<Retry>>,
     /// The call's place among its connection's writes, if the transport orders writes.
     pub turn: Option<Turn>,
@@ -77,9 +94,14 @@ pub(super) struct Retry {
 pub(super) enum Origin<'a> {
     /// A stream, with the client as its latest handshake described it.
     Stream(Client),
-    /// An HTTP request, with its MCP headers.
+    /// An HTTP request, with its MCP headers, and the client that its session id describes.
     #[cfg_attr(not(feature = "http"), expect(dead_code))]
-    Http { version: Option<&'a str>, method: Option<&'a str>, name: Option<&'a str> },
+    Http {
+        version: Option<&'a str>,
+        method: Option<&'a str>,
+        name: Option<&'a str>,
+        session: Option<Client>,
+    },
 }
 
 pub(super) fn parse(bytes: &[u8], origin: Origin<'_>) -> Incoming {
@@ -175,15 +197,24 @@ fn validate_request(
         false => origin.handshake_client()?,
     };
     let method = match method {
-        "tools/call" => Method::CallTool(tool_call(params)?),
+        "tools/call" => Method::CallTool(tool_call(params, is_stateless)?),
         "tools/list" if params.cursor.is_none() => Method::ListTools,
         "tools/list" => return Err(refused("the list has only one page, so send no cursor")),
-        // In 2026-07-28, a server may answer these only if it declares their capabilities.
-        "prompts/list" if !is_stateless => Method::ListNothing("prompts"),
-        "resources/list" if !is_stateless => Method::ListNothing("resources"),
-        "resources/templates/list" if !is_stateless => Method::ListNothing("resourceTemplates"),
+        "prompts/list" => Method::ListNothing("prompts"),
+        "resources/list" => Method::ListNothing("resources"),
+        "resources/templates/list" => Method::ListNothing("resourceTemplates"),
         "server/discover" => Method::Discover,
         "ping" if !is_stateless => Method::Ping,
+        "subscriptions/listen" if is_stateless => Method::Listen(filter(params)?.into()),
+        "logging/setLevel" if !is_stateless => {
+            Method::Configure(Setting::LogLevel(log_level(params.level)?))
+        }
+        "resources/subscribe" if !is_stateless => {
+            Method::Configure(Setting::Subscribe(uri(params)?))
+        }
+        "resources/unsubscribe" if !is_stateless => {
+            Method::Configure(Setting::Unsubscribe(uri(params)?))
+        }
         unknown => {
             let message = format!("no method {}", excerpt(unknown));
             // To a client with a handshake, 404 would mean that its session has expired.
@@ -244,7 +275,29 @@ fn unsupported_version(requested: &str) -> RpcError {
         .with_data(Value::map([("supported", supported), ("requested", shorten(requested).into())]))
 }
 
-fn tool_call(params: &Params<'_>) -> Result<ToolCall, RpcError> {
+fn log_level(raw: Option<&RawValue>) -> Result<LogLevel, RpcError> {
+    let message =
+        "a log level is debug, info, notice, warning, error, critical, alert or emergency";
+    let level = as_text(raw).and_then(|name| LogLevel::from_name(&name));
+    level.ok_or_else(|| RpcError::refused(jsonrpc::INVALID_PARAMS, message))
+}
+
+fn uri(params: &Params<'_>) -> Result<String, RpcError> {
+    as_text(params.uri).filter(|uri| uri.len() <= MAX_URI).map(String::from).ok_or_else(|| {
+        let message = format!("`uri` must be a string of at most {MAX_URI} bytes");
+        RpcError::refused(jsonrpc::INVALID_PARAMS, message)
+    })
+}
+
+fn filter(params: &Params<'_>) -> Result<Filter, RpcError> {
+    let filter = serde_json::from_str(params.notifications.map_or("null", RawValue::get));
+    filter.map(|Object(filter)| filter).map_err(|why| {
+        let message = format!("`notifications` is not a filter: {}", shorten(&why.to_string()));
+        RpcError::refused(jsonrpc::INVALID_PARAMS, message)
+    })
+}
+
+fn tool_call(params: &Params<'_>, is_stateless: bool) -> Result<ToolCall, RpcError> {
     let string = |raw, field| {
         as_text(raw).map(String::from).ok_or_else(|| {
             RpcError::refused(jsonrpc::INVALID_PARAMS, format!("`{field}` must be a string"))
@@ -260,10 +313,12 @@ fn tool_call(params: &Params<'_>) -> Result<ToolCall, RpcError> {
                 .unwrap_or_default(),
         })),
     };
+    let level = params.meta().log_level.filter(|_| is_stateless);
     Ok(ToolCall {
         name: string(params.name, "name")?,
         arguments: params.arguments.map_or("", RawValue::get).to_owned(),
         progress_token: as_id(params.meta().progress_token),
+        log_level: level.map(|level| log_level(Some(level))).transpose()?,
         retry,
         turn: None,
         signal: None,
@@ -276,11 +331,10 @@ impl Origin<'_> {
     fn handshake_client(self) -> Result<Client, RpcError> {
         match self {
             Self::Stream(client) => Ok(client),
-            Self::Http { version: None, .. } => Ok(Client::UNKNOWN),
-            // The server keeps no sessions, so the capabilities from the handshake are lost.
-            Self::Http { version: Some(header), .. } => Version::parse(header)
+            Self::Http { version: None, session, .. } => Ok(session.unwrap_or(Client::UNKNOWN)),
+            Self::Http { version: Some(header), session, .. } => Version::parse(header)
                 .filter(|version| version.has_handshake())
-                .map(|version| Client { version, can_elicit: false })
+                .map(|version| Client { version, ..session.unwrap_or(Client::UNKNOWN) })
                 .ok_or_else(|| unsupported_version(header)),
         }
     }

@@ -1,30 +1,31 @@
 //! The stdio transport: one client, on a pair of streams that carry one message a line.
 //!
 //! One task reads the messages in order, and handles at once whatever depends on that order: the
-//! handshake, cancellations, answers, and each write's place in the queue. Every request is then
-//! answered in a task of its own.
+//! handshake, settings, cancellations, answers, and each write's place in the queue. Every request
+//! is then answered in a task of its own.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
+use std::future::ready;
 use std::io::{self, Read, Write};
 use std::pin::pin;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
 
 use serde_json::value::RawValue;
-use tokio::sync::{OwnedSemaphorePermit, Semaphore, oneshot};
+use tokio::sync::{OwnedSemaphorePermit, Semaphore, oneshot, watch};
 use tokio::task::JoinSet;
 
+use super::changes::Changed;
 use super::config::Mcp;
-use super::elicitation::Elicitation;
 use super::endpoint::Endpoint;
 use super::json::Verbatim;
 use super::jsonrpc::{self, Id, Response, RpcError, ServerParams};
 use super::lines::{self, Chunk};
 use super::peer::Peer;
-use super::request::{self, Incoming, Message, Method, Origin, Request};
+use super::request::{self, Incoming, Message, Method, Origin, Request, Setting};
 use super::version::Client;
 use crate::connect::future::run_until;
 use crate::connect::turns::WriteQueue;
-use crate::{Caller, Error, Runner, Runtime, Signal, Value};
+use crate::{Caller, Error, LogLevel, Runner, Runtime, Signal, Value};
 
 /// The permits that requests hold from when they are read until their responses are written. When
 /// none is left, the server stops reading, so a client cannot send much faster than it reads.
@@ -36,6 +37,12 @@ const BYTES_PER_PERMIT: usize = 64 << 10;
 /// A request with an open question holds its permit. If such requests held all the permits, the
 /// server could not read the answers.
 const MAX_OPEN_QUESTIONS: usize = REQUEST_PERMITS as usize / 4;
+
+/// The most `subscriptions/listen` requests that may be open.
+const MAX_LISTENERS: usize = 100;
+
+/// The most resources that a client with a handshake may subscribe to.
+const MAX_SUBSCRIPTIONS: usize = 10_000;
 
 impl Mcp {
     /// Serves `caller` on the standard streams until the input ends, and then answers the calls
@@ -79,17 +86,20 @@ impl Mcp {
             writes: writes.0.clone(),
             request_permits: Semaphore::new(REQUEST_PERMITS as usize).into(),
             server_permits: Semaphore::new(16).into(),
+            listener_permits: Semaphore::new(MAX_LISTENERS).into(),
+            is_closed: watch::Sender::new(false),
             state: Mutex::default(),
         });
 
         // The reader is a task, because a worker thread can spawn tasks without waking another.
         let mut reader = JoinSet::new();
         reader.spawn(Arc::clone(&connection).read(input));
+        let stop_listeners = StopListenersOnDrop(connection.is_closed.clone());
         let mut write_failure = None;
         let writer_failed = async { write_failure = (&mut writer).await.ok() };
         let read = run_until(writer_failed, reader.join_next()).await;
         let read = read.flatten().map(|joined| joined?);
-        drop(reader);
+        drop((reader, stop_listeners));
         connection.close(write_failure.is_some());
         drop(connection);
         let written = match write_failure {
@@ -114,6 +124,16 @@ impl Drop for CloseOnDrop {
     }
 }
 
+/// Marks the connection as closed, which ends the tasks that forward changes. They would otherwise
+/// keep the output open after the server's future has been dropped.
+struct StopListenersOnDrop(watch::Sender<bool>);
+
+impl Drop for StopListenersOnDrop {
+    fn drop(&mut self) {
+        self.0.send_replace(true);
+    }
+}
+
 struct Connection {
     endpoint: Endpoint,
     caller: Caller,
@@ -123,6 +143,8 @@ struct Connection {
     /// The permits for notifications and questions. They are separate, because those messages must
     /// not wait for the requests that they belong to.
     server_permits: Arc<Semaphore>,
+    listener_permits: Arc<Semaphore>,
+    is_closed: watch::Sender<bool>,
     state: Mutex<State>,
 }
 
@@ -133,7 +155,10 @@ struct State {
     /// Where to deliver the answer to each open question.
     questions: HashMap<Id, oneshot::Sender<Box<RawValue>>>,
     questions_asked: u64,
-    is_closed: bool,
+    has_handshake: bool,
+    /// The log level and the subscriptions of a client with a handshake.
+    log_level: Option<LogLevel>,
+    subscriptions: BTreeSet<String>,
 }
 
 /// What remains to be done for a message that needs a response.
@@ -203,21 +228,52 @@ impl Connection {
     }
 
     /// Handles the part of a message that must take effect before the next message is read.
-    fn accept(&self, message: Message, client: &mut Client) -> Option<Pending> {
+    fn accept(self: &Arc<Self>, message: Message, client: &mut Client) -> Option<Pending> {
         match message {
             Message::Request(mut request) => {
                 let signal = Signal::new();
+                let refuse = |id, why| {
+                    let error = RpcError::refused(jsonrpc::INVALID_REQUEST, why);
+                    Some(Pending::Respond(Response::failure(Some(id), &error)))
+                };
+                let mut listener = None;
                 match &mut request.method {
-                    Method::Initialize => *client = request.client,
+                    Method::Initialize => {
+                        *client = request.client;
+                        self.forward_changes();
+                    }
+                    Method::Configure(setting) => {
+                        if let Err(why) = self.apply(setting) {
+                            return refuse(&request.id, why);
+                        }
+                    }
+                    Method::Listen(_) => {
+                        listener = Arc::clone(&self.listener_permits).try_acquire_owned().ok();
+                        if listener.is_none() {
+                            let why = format!("{MAX_LISTENERS} subscriptions are open; cancel one");
+                            return refuse(&request.id, why);
+                        }
+                    }
                     Method::CallTool(call) => {
                         let is_ordered = self.endpoint.calls.is_ordered(&call.name);
                         call.turn = is_ordered.then(|| self.writes.join());
                         call.signal = Some(signal.clone());
+                        if request.client.version.has_handshake() {
+                            call.log_level = self.state().log_level;
+                        }
                     }
                     _ => {}
                 }
                 self.state().requests.insert(request.id.clone(), signal.clone());
-                return Some(Pending::Answer(request, signal));
+                let pending = Pending::Answer(request, signal);
+                let Some(listener) = listener else { return Some(pending) };
+                // A listener stays open, so it must not hold the permits that other requests need.
+                let this = Arc::clone(self);
+                tokio::spawn(async move {
+                    if let Some(response) = this.respond(pending).await {
+                        drop(this.output.send((response.json, listener)));
+                    }
+                });
             }
             Message::Invalid(id, error) => {
                 return Some(Pending::Respond(Response::failure(id.as_ref(), &error)));
@@ -229,6 +285,33 @@ impl Connection {
             Message::Ignored => {}
         }
         None
+    }
+
+    fn apply(&self, setting: &Setting) -> Result<(), String> {
+        let mut state = self.state();
+        match setting {
+            Setting::LogLevel(level) => state.log_level = Some(*level),
+            Setting::Subscribe(_) if state.subscriptions.len() >= MAX_SUBSCRIPTIONS => {
+                return Err(format!(
+                    "{MAX_SUBSCRIPTIONS} resources are subscribed; unsubscribe one"
+                ));
+            }
+            Setting::Subscribe(uri) => _ = state.subscriptions.insert(uri.clone()),
+            Setting::Unsubscribe(uri) => _ = state.subscriptions.remove(uri),
+        }
+        Ok(())
+    }
+
+    /// At the first handshake, starts to tell the client of changes until the connection closes.
+    fn forward_changes(self: &Arc<Self>) {
+        if std::mem::replace(&mut self.state().has_handshake, true) {
+            return;
+        }
+        let (changes, this) = (self.endpoint.changes(), Arc::clone(self));
+        tokio::spawn(async move {
+            let select = |changed: Changed| ready(Some(changed.among(&this.state().subscriptions)));
+            run_until(this.stopping(), changes.forward(select, &*this)).await;
+        });
     }
 
     /// Returns the response, or `None` if the request was cancelled.
@@ -249,7 +332,6 @@ impl Connection {
     /// failed, this also cancels the requests, since their responses can no longer be written.
     fn close(&self, has_output_failed: bool) {
         let mut state = self.state();
-        state.is_closed = true;
         state.questions.clear();
         if has_output_failed {
             state.requests.values().for_each(Signal::cancel);
@@ -270,12 +352,16 @@ impl Peer for Connection {
         self.send(params.to_notification()).await;
     }
 
-    async fn elicit(&self, params: Elicitation) -> crate::Result<Value> {
+    async fn stopping(&self) {
+        drop(self.is_closed.subscribe().wait_for(|is_closed| *is_closed).await);
+    }
+
+    async fn request(&self, params: impl ServerParams + Send) -> crate::Result<Value> {
         let (sender, answer) = oneshot::channel();
         let id = {
             let mut state = self.state();
             state.questions.retain(|_, waiting| !waiting.is_closed());
-            if state.is_closed {
+            if *self.is_closed.borrow() {
                 return Ok(Value::Null);
             }
             if state.questions.len() >= MAX_OPEN_QUESTIONS {
@@ -285,7 +371,7 @@ impl Peer for Connection {
             }
             state.questions_asked += 1;
             let id =
-                Verbatim(Value::from(format!("confirm-{}", state.questions_asked)).to_string());
+                Verbatim(Value::from(format!("question-{}", state.questions_asked)).to_string());
             state.questions.insert(id.clone(), sender);
             id
         };

@@ -1,13 +1,13 @@
 //! The protocol versions that the server speaks, what each one has, and what a client supports.
 
-use serde::Deserialize;
 use serde::de::IgnoredAny;
+use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
 use super::incoming::Object;
 
 /// A protocol version. Later versions compare greater.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(super) enum Version {
     November2024,
     March2025,
@@ -77,8 +77,9 @@ impl Version {
     }
 }
 
-/// What the server knows about the client that sent a request.
-#[derive(Clone, Copy)]
+/// What the server knows about the client that sent a request. A session id carries this, so a new
+/// field needs a serde default for the ids that an older replica issued.
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(super) struct Client {
     pub version: Version,
     /// Whether the client can show a form to its user.
