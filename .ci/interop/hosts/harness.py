@@ -210,6 +210,9 @@ class Codex(Host):
             settings.writelines([f"\n[mcp_servers.{server}]\n", *lines])
 
     def prepare(self, url: str, approved: list[str]) -> list[str]:
+        return ["exec", "--skip-git-repo-check", *self.options(url, approved), PROMPT]
+
+    def options(self, url: str, approved: list[str]) -> list[str]:
         provider = f'name="scripted", base_url="{url}", wire_api="responses", env_key="DUMMY_KEY"'
         settings = [
             "model=scripted",
@@ -217,7 +220,7 @@ class Codex(Host):
             f"model_providers.scripted={{{provider}}}",
             *(f"mcp_servers.{it}.default_tools_approval_mode=approve" for it in approved),
         ]
-        return ["exec", "--skip-git-repo-check", *(f"--config={it}" for it in settings), PROMPT]
+        return [f"--config={it}" for it in settings]
 
 
 class GeminiCli(Host):

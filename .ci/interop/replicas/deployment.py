@@ -12,14 +12,17 @@ from programs import HERE, NEWSROOM, editor_key, free_ports, server
 
 VERSION = "2026-07-28"
 
-# What a distribution's own file would hold, with a header that says which replica answered.
+# What a distribution's own file would hold, with a header and a log that say which replica
+# answered. `user` lets nginx start where root is the only user, as in the hosts' namespace.
 MAIN = """
 daemon off;
+user root;
 master_process off;
 pid nginx.pid;
 events {}
 http {
-    access_log off;
+    log_format replicas "$upstream_addr $request_method $status $sent_http_content_type";
+    access_log access.log replicas;
     client_body_temp_path body;
     proxy_temp_path proxy;
     fastcgi_temp_path fastcgi;
@@ -54,12 +57,13 @@ class Answer:
 class Site:
     """Everything that it starts is stopped when `stack` closes."""
 
-    def __init__(self, stack: ExitStack, folder: Path) -> None:
+    def __init__(self, stack: ExitStack, folder: Path, is_compact: bool = True) -> None:
         self.stack, self.folder, self.key = stack, folder, editor_key()
         front, self.redis_port, *ports = free_ports(4)
         self.url = f"http://127.0.0.1:{front}"
         self.start_redis()
-        serve = ["serve", "--compact", "--store", f"redis://127.0.0.1:{self.redis_port}"]
+        serve = ["serve", "--store", f"redis://127.0.0.1:{self.redis_port}"]
+        serve += ["--compact"] if is_compact else []
         self.replicas = {
             port: stack.enter_context(
                 server(port, NEWSROOM, *serve, "--listen", f"127.0.0.1:{port}")
@@ -79,6 +83,14 @@ class Site:
         place = ["--bind", "127.0.0.1", "--port", str(self.redis_port), "--dir", str(self.folder)]
         redis = server(self.redis_port, "redis-server", *place, "--save", "")
         self.redis = self.stack.enter_context(redis)
+
+    def has_answered_across_replicas(self) -> bool:
+        """Whether the last call that streamed got its answer through the other replica."""
+        log = [line.split() for line in (self.folder / "access.log").read_text().splitlines()]
+        posts = [(replica, status, kind) for replica, verb, status, kind in log if verb == "POST"]
+        # A request is logged when it ends, so an answer comes just before its call.
+        at = max(at for at, (_, _, kind) in enumerate(posts) if kind == "text/event-stream")
+        return posts[at - 1][1] == "202" and posts[at - 1][0] != posts[at][0]
 
     def call(self, tool: str, arguments: dict[str, object], **params: object) -> Answer:
         meta = {

@@ -1,14 +1,15 @@
 """What one replica gives out works on the other. nginx sends calls to each in turn."""
 
+import json
 import re
 from collections.abc import Iterator
 from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
-from deployment import Site
 
-from programs import output, stop
+from programs import HERE, output, stop
+from replicas.deployment import Site
 
 YES = {"confirm": {"action": "accept", "content": {"ok": True}}}
 
@@ -46,6 +47,14 @@ def test_a_confirmation_works_once_and_on_the_other_replica(site: Site) -> None:
     assert asked.replica != done.replica != again.replica
     assert "Deleted" in done.text()
     assert "used, expired" in again.body["error"]["message"]
+
+
+def test_the_typescript_client_confirms_in_a_session_across_replicas(tmp_path: Path) -> None:
+    with ExitStack() as stack:
+        site = Site(stack, tmp_path, is_compact=False)
+        options = {"major": 2, "version": "2025-11-25", "url": f"{site.url}/mcp", "key": site.key}
+        output("node", HERE / "clients/client.js", json.dumps(options))
+    assert site.has_answered_across_replicas()
 
 
 @pytest.mark.parametrize("is_killed", [False, True], ids=["SIGTERM", "SIGKILL"])
