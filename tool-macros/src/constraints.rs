@@ -30,11 +30,15 @@ type ParseArgument = fn(&RawOption, &mut Errors) -> Result<Argument>;
 const KINDS: &[Kind] = &[
     kind("min", " = 1", number, "Numeric", "Min"),
     kind("max", " = 10", number, "Numeric", "Max"),
+    kind("exclusive_min", " = 0", number, "Numeric", "ExclusiveMin"),
+    kind("exclusive_max", " = 1", number, "Numeric", "ExclusiveMax"),
+    kind("multiple_of", " = 5", number, "Numeric", "MultipleOf"),
     kind("min_length", " = 1", count, "Textual", "MinLength"),
     kind("max_length", " = 80", count, "Textual", "MaxLength"),
     kind("min_items", " = 1", count, "Listed", "MinItems"),
     kind("max_items", " = 5", count, "Listed", "MaxItems"),
     kind("pattern", r#" = "^[a-z]+$""#, regex, "Textual", "Pattern"),
+    kind("message", r#" = "lowercase letters only""#, message, "Textual", "PatternMessage"),
     kind("format", r#" = "email""#, format, "Textual", "Format"),
     kind("each", "(max_length = 80)", each, "Listed", "Each"),
 ];
@@ -42,6 +46,10 @@ const KINDS: &[Kind] = &[
 /// Pairs of a lower bound and the upper bound that it must not exceed.
 const RANGES: &[(&str, &str)] =
     &[("min", "max"), ("min_length", "max_length"), ("min_items", "max_items")];
+
+/// Pairs of a lower bound and the upper bound that it must be below.
+const OPEN_RANGES: &[(&str, &str)] =
+    &[("exclusive_min", "max"), ("min", "exclusive_max"), ("exclusive_min", "exclusive_max")];
 
 /// Each format, with its variant of `tool::definition::Format`.
 const FORMATS: &[(&str, &str)] = &[
@@ -77,6 +85,7 @@ enum Argument {
     Number(Expr),
     Count(Expr),
     Pattern(Text),
+    Message(Text),
     Format(&'static str),
     Each(Constraints),
 }
@@ -96,6 +105,10 @@ fn count(option: &RawOption, _: &mut Errors) -> Result<Argument> {
 
 fn regex(option: &RawOption, _: &mut Errors) -> Result<Argument> {
     Text::from_option(option).map(Argument::Pattern)
+}
+
+fn message(option: &RawOption, _: &mut Errors) -> Result<Argument> {
+    Text::from_option(option).map(Argument::Message)
 }
 
 fn format(option: &RawOption, _: &mut Errors) -> Result<Argument> {
@@ -134,8 +147,28 @@ impl Constraints {
                         errors.at(text, why);
                     }
                 }
+                Argument::Message(text)
+                    if !self.0.iter().any(|it| it.kind.variant == "Pattern") =>
+                {
+                    errors.at(text, "`message` says what a `pattern` expects; add `pattern`, or remove `message`");
+                }
                 Argument::Each(items) => items.validate(errors),
                 _ => {}
+            }
+        }
+        if let Some((written, step)) = self.bound("multiple_of")
+            && !step.exceeds(Bound::Integer(0))
+        {
+            errors.at(written, "`multiple_of` must be greater than zero");
+        }
+        for (lower, upper) in OPEN_RANGES {
+            if let Some(((written, min), (_, max))) = self.bound(lower).zip(self.bound(upper))
+                && !max.exceeds(min)
+            {
+                errors.at(
+                    written,
+                    format!("`{lower}` is not below `{upper}`, so no value fits; lower it"),
+                );
             }
         }
         for (lower, upper) in RANGES {
@@ -201,7 +234,7 @@ impl Argument {
                 // The binding keeps `Opt` out of the error for a constant of the wrong type.
                 None => quote!({ let __count: ::core::primitive::usize = #count; __count }),
             },
-            Self::Pattern(pattern) => pattern.to_token_stream(),
+            Self::Pattern(text) | Self::Message(text) => text.to_token_stream(),
             Self::Format(variant) => {
                 let variant = format_ident!("{variant}");
                 quote!(#tool::definition::Format::#variant)

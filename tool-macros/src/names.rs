@@ -3,11 +3,10 @@
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::ToTokens;
 use syn::ext::IdentExt;
-use syn::{LitStr, Result};
-use tool_rules::names::{NAME_RULE, is_wire_name};
+use syn::{Expr, LitStr, Result};
 
 use crate::errors::Errors;
-use crate::options::{FromOption, RawOption};
+use crate::options::{FromOption, RawOption, as_string, ungroup};
 
 /// A wire name, with the span of the tokens that it came from. It expands to a string literal.
 #[derive(Clone)]
@@ -47,13 +46,22 @@ impl Name {
     }
 
     pub fn validate(&self, errors: &mut Errors) {
-        if !is_wire_name(&self.text) {
-            let text = &self.text;
-            errors.at(
-                self,
-                format!("model providers refuse the name `{text}`; `rename` it, using {NAME_RULE}"),
-            );
+        if self.text.is_empty() {
+            errors.at(self, "a name cannot be empty; write the name that callers use");
         }
+    }
+}
+
+/// The value of `alias`: one string literal, or an array of them.
+pub struct Aliases(pub Vec<Name>);
+
+impl FromOption for Aliases {
+    fn from_option(option: &RawOption) -> Result<Self> {
+        let Expr::Array(array) = ungroup(option.value()?) else {
+            return Ok(Self(vec![Name::from_option(option)?]));
+        };
+        let names: Option<_> = array.elems.iter().map(|it| as_string(it).map(Name::from)).collect();
+        names.map(Self).ok_or_else(|| option.malformed())
     }
 }
 
@@ -86,16 +94,9 @@ pub fn snake_case(name: &str) -> String {
     snake
 }
 
-/// The value of serde's `rename_all` or `rename_all_fields`, with its span.
-#[derive(Clone, Copy)]
-pub struct RenameRule {
-    pub case: Case,
-    pub span: Span,
-}
-
-impl FromOption for RenameRule {
+impl FromOption for Case {
     fn from_option(option: &RawOption) -> Result<Self> {
-        Ok(Self { case: option.one_of(&Case::ALL)?, span: option.string()?.span() })
+        option.one_of(&Self::ALL)
     }
 }
 

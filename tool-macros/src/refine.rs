@@ -36,6 +36,7 @@ pub struct Node<'a> {
     /// The parameter's name, or `None` if the parameter is a pattern.
     pub ident: Option<&'a Ident>,
     pub wire_name: &'a str,
+    pub is_flattened: bool,
     pub refiner: Option<&'a Refiner>,
 }
 
@@ -49,6 +50,10 @@ fn resolve(dependency: &Expr, nodes: &[Node<'_>]) -> Option<usize> {
 /// Reports each dependency that is not an input, and the first cycle of dependencies.
 pub fn validate(nodes: &[Node<'_>], errors: &mut Errors) {
     let dependencies = nodes.iter().flat_map(|node| node.refiner).flat_map(|it| &it.dependencies);
+    let is_flattened = |it: &&Expr| resolve(it, nodes).is_some_and(|at| nodes[at].is_flattened);
+    for flattened in dependencies.clone().filter(is_flattened) {
+        errors.at(flattened, "a refiner cannot depend on a flattened input; make the field that it needs a parameter");
+    }
     for unknown in dependencies.filter(|dependency| resolve(dependency, nodes).is_none()) {
         let names: Vec<_> = nodes.iter().flat_map(|it| it.ident).map(Ident::to_string).collect();
         let names: Vec<_> = names.iter().map(String::as_str).collect();

@@ -7,12 +7,13 @@ use syn::{Attribute, ExprPath, Result};
 
 use crate::errors::Errors;
 use crate::field::Family;
-use crate::names::{Name, RenameRule};
+use crate::names::{Case, Name};
 use crate::options::{self, Declaration, Form, FromOption, RawOption};
 
 /// The attributes whose values are parsed, with the examples that errors show.
 const DECLARED: &[Declaration] = &[
     Declaration::new("rename", r#" = "name""#),
+    Declaration::new("alias", r#" = "other_name""#),
     Declaration::new("rename_all", r#" = "camelCase""#),
     Declaration::new("rename_all_fields", r#" = "camelCase""#),
     Declaration::new("tag", r#" = "type""#),
@@ -38,11 +39,12 @@ pub enum Place {
 #[derive(Default)]
 pub struct Serde {
     pub rename: Option<Name>,
-    pub rename_all: Option<RenameRule>,
-    pub rename_all_fields: Option<RenameRule>,
+    pub rename_all: Option<Case>,
+    pub rename_all_fields: Option<Case>,
     pub tag: Option<Name>,
     pub skip: bool,
-    /// `flatten` is an error. It is recorded so that the field's missing description is not another.
+    pub aliases: Vec<Name>,
+    pub untagged: bool,
     pub flatten: bool,
     pub default: Option<SerdeDefault>,
     pub skip_serializing_if: Option<ExprPath>,
@@ -67,12 +69,15 @@ impl Serde {
                 ("rename", Place::Field | Place::Variant, _) => {
                     serde.rename = errors.ok(Name::from_option(&option));
                 }
-                ("rename_all", ..) => {
-                    serde.rename_all = errors.ok(RenameRule::from_option(&option))
-                }
+                ("rename_all", ..) => serde.rename_all = errors.ok(Case::from_option(&option)),
                 ("rename_all_fields", ..) => {
-                    serde.rename_all_fields = errors.ok(RenameRule::from_option(&option))
+                    serde.rename_all_fields = errors.ok(Case::from_option(&option))
                 }
+                ("alias", Place::Field | Place::Variant, Input) => {
+                    serde.aliases.extend(errors.ok(Name::from_option(&option)));
+                }
+                ("flatten", Place::Field, _) => serde.flatten = true,
+                ("untagged", Place::Enum | Place::Mixed, _) => serde.untagged = true,
                 ("tag", Place::Enum, _) => serde.tag = errors.ok(Name::from_option(&option)),
                 ("skip", Place::Field, _)
                 | ("skip_deserializing", Place::Field, Input)
@@ -90,7 +95,6 @@ impl Serde {
                 // These match what tools do anyway, concern only serde's own generated code and
                 // messages, or apply to the other direction.
                 ("transparent", Place::Newtype, _)
-                | ("untagged", Place::Mixed, _)
                 | (
                     "rename" | "deny_unknown_fields" | "bound" | "borrow" | "crate" | "expecting",
                     ..,
@@ -104,7 +108,6 @@ impl Serde {
                 | ("from" | "try_from" | "other", _, Output) => {}
 
                 (name, ..) => {
-                    serde.flatten |= name == "flatten";
                     let message =
                         format!("tools do not support `#[serde({name})]`; {}", remedy(name, place));
                     errors.at(&option.key, message);
@@ -133,10 +136,10 @@ fn for_direction(mut option: RawOption, family: Family, errors: &mut Errors) -> 
 /// Says what to write instead of an unsupported attribute.
 fn remedy(name: &str, place: Place) -> &'static str {
     match name {
-        "flatten" => "remove it and describe the nested map, or copy its fields here",
         "default" if place == Place::Struct => "put a `default` on each field instead",
-        "alias" => "remove it, since a value has only one name",
-        "untagged" => "remove it, or for an input of several forms add `#[input(mixed)]`",
+        "untagged" => {
+            "put it on the whole enum, and move the named variants to an enum of their own"
+        }
         "content" => "remove it, since a variant's fields are sent in the same object as its tag",
         "transparent" => "write a newtype, such as `struct Id(String);`",
         "with" | "serialize_with" | "deserialize_with" | "from" | "try_from" | "into" => {

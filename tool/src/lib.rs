@@ -84,7 +84,7 @@
 //! | `http` | `tool::http`: the authentication and limits that connectors on HTTP share |
 //! | `catalog` | `tool::catalog`, which finds the changes that would break a saved flow |
 //! | `runner` | `tool::Runner`: deadlines and a bound on calls, for a connector of your own |
-//! | `uuid`, `url`, `jiff`, `chrono`, `rust_decimal` | those crates' types as inputs and outputs |
+//! | `uuid`, `url`, `jiff`, `chrono`, `rust_decimal`, `indexmap` | those crates' types as inputs and outputs |
 //! | `full` | all of these but `rmcp` |
 #![cfg_attr(docsrs, feature(doc_cfg))]
 
@@ -167,10 +167,10 @@ pub mod __private {
     };
     pub use crate::value::describe::refiner::RefinerFn;
     pub use crate::value::describe::spec::{
-        BodySpec, FieldSpec, Opt, TypeSpec, VariantSpec, number,
+        BodySpec, FieldSpec, FormSpec, Opt, TypeSpec, VariantSpec, number,
     };
     pub use crate::value::describe::tables::Tables;
-    pub use crate::value::input::{Argument, record, tag};
+    pub use crate::value::input::{Argument, integer, record, tag};
     pub use crate::value::marker::{
         Entities, Fields, InputLiteral, Listed, Numeric, OutputLiteral, Textual,
     };

@@ -39,7 +39,7 @@
 ///
 /// | Option | Meaning | Default |
 /// |---|---|---|
-/// | `id = "prefix:name"` | The name that callers use. Models see `:` as `__`. Up to 64 letters, digits and underscores. | the function's name |
+/// | `id = "prefix:name"` | The name that callers use. Models see `:` as `__`. Up to 64 letters, digits, `_`, `-` and `.`. | the function's name |
 /// | `label = ".."` | The name that people see. | derived from the id |
 /// | `operation = ".."` | `explain`, `read` or `transform`, which change nothing; or `trigger` or `write`. | `write` |
 /// | `destructive` | The tool's effect is hard to undo, so some invokers ask a person to confirm each call. Not for a read-only operation. | |
@@ -132,6 +132,9 @@
 /// A parameter with a doc comment is an input. Its type is [`Input`](trait@crate::Input), `&str` or
 /// `Option<&str>`, and it takes the [options of a field](derive@Input). A parameter without a doc
 /// comment is injected, and must be [`State<T>`](crate::State) or [`&Context`](crate::Context).
+///
+/// To take a struct's fields as the inputs, write [`#[input(flatten)]`](derive@Input#flattening) on the
+/// parameter instead of a doc comment.
 ///
 /// # Outputs
 ///
@@ -277,11 +280,16 @@ pub use tool_macros::subscriber;
 /// | `default = expr`, `default` | any | The [default](#defaults) for a missing value. A text type accepts a `&str`, and a `Vec` accepts an array. |
 /// | `examples = [..]` | any | Example values for models and forms. |
 /// | `rename = ".."`, `label = ".."` | any | The name on the wire, and the name that people see. |
+/// | `alias = ".."`, `alias = [..]` | any, and variants | Other names that are accepted, but not published. |
+/// | `flatten` | structs, maps | The value's fields [take its place](#flattening). |
 /// | `sensitive` | any | The value never appears in an error or a log. |
 /// | `locked` | any | Callers cannot see or send the field. It takes its default, or the value that the application [locks in](crate::Builder::lock). |
 /// | `min`, `max` | numbers | Inclusive bounds, within those of the type. |
+/// | `exclusive_min`, `exclusive_max` | numbers | Bounds that the number must not reach. |
+/// | `multiple_of` | numbers | A positive number that divides the value. |
 /// | `min_length`, `max_length` | text | Bounds on the number of characters. |
 /// | `pattern = ".."` | text | A [`Pattern`](crate::definition::Pattern) that must match somewhere in the text. |
+/// | `message = ".."` | text | What the `pattern` expects, in words. An error says this instead of quoting the pattern. |
 /// | `format = ".."` | text | `date`, `date-time`, `email`, `uri`, `uuid`, or `text` for long text. |
 /// | `min_items`, `max_items` | lists | Bounds on the number of items. |
 /// | `each(..)` | lists | Constraints on the items. |
@@ -292,9 +300,46 @@ pub use tool_macros::subscriber;
 /// Bounds and patterns may be constants, which [`build`](crate::Builder::build) checks. On the
 /// type itself, `#[input(crate = path)]` gives the path of this crate, if it was renamed.
 ///
-/// serde's `rename`, `rename_all`, `rename_all_fields`, `tag`, `skip`, `skip_deserializing` and a
-/// field's `default` are honoured. Any other serde attribute that would change what is read is a
-/// compile error.
+/// serde's `rename`, `rename_all`, `rename_all_fields`, `alias`, `flatten`, `tag`, `untagged`, `skip`,
+/// `skip_deserializing` and a field's `default` are honoured. Any other serde attribute that would
+/// change what is read is a compile error.
+///
+/// # Flattening
+///
+/// The fields of a flattened struct become fields of the struct or inputs of the tool that holds it,
+/// so it needs no doc comment. A flattened map takes every key that belongs to no field. `sensitive`
+/// and `locked` apply to all that is flattened. [`build`](crate::Builder::build) reports names that
+/// collide. An enum or an `Option` cannot be flattened.
+///
+/// ```
+/// /// On the wire: {"name": "web", "tier": "front", "zone": "north"}.
+/// #[derive(tool::Input)]
+/// struct Service {
+///     /// The service's name.
+///     #[input(alias = "id", pattern = "^[a-z]+$", message = "lowercase letters")]
+///     name: String,
+///     #[input(flatten)]
+///     labels: std::collections::BTreeMap<String, String>,
+/// }
+///
+/// /// Starts a service.
+/// #[tool::tool]
+/// fn start(#[input(flatten)] service: Service) {}
+/// ```
+///
+/// # Enums of integers
+///
+/// With `integer`, an enum's values are its discriminants. Only the numbers are published, so say
+/// what they mean in the description of the input.
+///
+/// ```
+/// #[derive(tool::Input)]
+/// #[input(integer)]
+/// enum Rotation {
+///     Quarter = 90,
+///     Half = 180,
+/// }
+/// ```
 ///
 /// # Defaults
 ///
@@ -327,6 +372,9 @@ pub use tool_macros::subscriber;
 /// A value takes the first form whose type and constraints it fits as it was sent. If it fits
 /// none, repair is tried for each form in turn. Any text or integer fits an entity, so put entity
 /// forms last.
+///
+/// A form holds one value or named fields. `#[serde(untagged)]` means the same as `mixed`, and also
+/// allows a unit variant, which is null. Unlike in serde, a map with an unknown key fits no form.
 ///
 /// ```
 /// #[derive(tool::Input)]
@@ -382,8 +430,9 @@ pub use tool_macros::Input;
 /// }
 /// ```
 ///
-/// A field takes the [options of an input](derive@Input) as `#[output(..)]`, except `locked`, `access`,
-/// `raw_ids`, `refine` and `mixed`. A `sensitive` output is also hidden from models. A value that
+/// A field takes the [options of an input](derive@Input) as `#[output(..)]`, except `alias`, `locked`,
+/// `access`, `raw_ids`, `refine` and `mixed`. A flattened output may be an `Option`, which makes its
+/// fields optional. An enum takes `#[output(integer)]`. A `sensitive` output is also hidden from models. A value that
 /// breaks its constraints fails the call with an internal error.
 ///
 /// The runtime checks that the caller may read each entity that a tool returns. If not, a read-only
@@ -391,7 +440,7 @@ pub use tool_macros::Input;
 /// and logs a warning. `#[output(skip_access_check)]` turns the check off for one output, which must
 /// be an entity, or a list or map of entities.
 ///
-/// serde's `rename`, `rename_all`, `rename_all_fields`, `tag`, `skip`, `skip_serializing` and
-/// `skip_serializing_if` are honoured. Any other serde attribute that would change what is written
-/// is a compile error.
+/// serde's `rename`, `rename_all`, `rename_all_fields`, `flatten`, `tag`, `untagged`, `skip`,
+/// `skip_serializing` and `skip_serializing_if` are honoured. Any other serde attribute that would
+/// change what is written is a compile error.
 pub use tool_macros::Output;

@@ -8,6 +8,7 @@ mod defaults;
 mod derives;
 mod descriptions;
 mod errors;
+mod flatten;
 mod generated;
 mod methods;
 mod names;
@@ -17,6 +18,7 @@ mod rules;
 mod samples;
 mod serde_attributes;
 mod signatures;
+mod wire_forms;
 
 use std::pin::pin;
 use std::sync::LazyLock;

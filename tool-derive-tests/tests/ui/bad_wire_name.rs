@@ -1,25 +1,14 @@
 #![allow(unused_variables)]
 
-use tool::{Output, tool};
+use tool::tool;
 
 /// Finds.
 #[tool]
 fn find(
     /// Whom.
-    #[input(rename = "user-name")]
+    #[input(rename = "")]
     name: String,
-    /// How tall.
-    größe: u8,
 ) {
-}
-
-#[derive(Output)]
-#[serde(rename_all = "kebab-case")]
-struct Person {
-    /// The given name.
-    first_name: String,
-    /// The family name.
-    last_name: String,
 }
 
 fn main() {}

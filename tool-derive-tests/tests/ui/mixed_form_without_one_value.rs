@@ -3,7 +3,7 @@
 enum Who {
     Number(u64),
     Nobody,
-    Named { first: String },
+    Named(String, String),
 }
 
 #[derive(tool::Input)]

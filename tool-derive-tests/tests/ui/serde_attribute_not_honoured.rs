@@ -4,10 +4,7 @@ use tool::{Input, Output};
 #[serde(default)]
 struct Query {
     /// What to find.
-    #[serde(alias = "q")]
     text: String,
-    #[serde(flatten)]
-    page: Page,
 }
 
 #[derive(Input, Output)]
@@ -18,8 +15,8 @@ struct Page {
 }
 
 #[derive(Output)]
-#[serde(untagged)]
 enum Answer {
+    #[serde(untagged)]
     Yes,
     #[serde(skip)]
     Secret,

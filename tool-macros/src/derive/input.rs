@@ -3,14 +3,15 @@
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
-use super::model::{Body, Field, Variant};
-use super::spec::{Expander, binding, default_function, pattern};
+use super::model::{Body, Field, Form, Variant};
+use super::spec::{Expander, binding, default_function, discriminant, pattern};
 use crate::types::local;
 
 pub fn methods(expander: Expander<'_>, body: &Body<'_>) -> TokenStream {
     let (tool, value) = (expander.tool, local("__value"));
     let ok = quote!(::core::result::Result::Ok);
-    let mut optional = None;
+    let unknown = quote!(::core::result::Result::Err(#value.unknown_variant()));
+    let mut forwarded = None;
     let (read, to_value) = match body {
         Body::Struct(fields) => {
             let (read, arm) =
@@ -21,8 +22,14 @@ pub fn methods(expander: Expander<'_>, body: &Body<'_>) -> TokenStream {
             let [is_optional, read, to_value, to_entry] =
                 ["OPTIONAL", "read", "to_value", "to_entry"].map(|name| expander.item(inner, name));
             let name = local("__name");
-            optional = Some(quote! {
+            let read_flattened = expander.item(inner, "read_flattened");
+            forwarded = Some(quote! {
                 const OPTIONAL: ::core::primitive::bool = #is_optional;
+
+                #[inline]
+                fn read_flattened(#value: #tool::value::Reader<'_>) -> ::core::result::Result<Self, #tool::value::Invalid> {
+                    #read_flattened(#value).map(Self)
+                }
 
                 #[inline]
                 fn to_entry(&self, #name: &::core::primitive::str) -> ::core::option::Option<(::std::string::String, #tool::Value)> {
@@ -34,11 +41,11 @@ pub fn methods(expander: Expander<'_>, body: &Body<'_>) -> TokenStream {
         Body::Enum { tag, variants } => {
             let variant_name =
                 tag.as_ref().map_or_else(|| quote!(#value), |tag| quote!(#value.field(#tag)));
-            let read = variants.iter().map(|Variant { ident, name, fields, .. }| {
+            let read = variants.iter().map(|Variant { ident, name, aliases, fields, .. }| {
                 let read = construct(expander, &value, fields);
                 // With the user's span, a duplicate name would also warn of an unreachable pattern.
-                let name = &name.text;
-                quote!(#name => #ok(Self::#ident #read))
+                let (name, aliases) = (&name.text, aliases.iter().map(|alias| &alias.text));
+                quote!(#name #(| #aliases)* => #ok(Self::#ident #read))
             });
             let arms = variants.iter().map(|Variant { ident, name, fields, .. }| {
                 let text = quote!(<#tool::Value as ::core::convert::From<_>>::from(#name));
@@ -52,31 +59,37 @@ pub fn methods(expander: Expander<'_>, body: &Body<'_>) -> TokenStream {
                 };
                 quote!(Self::#ident #arm)
             });
-            let unknown = quote!(::core::result::Result::Err(#value.unknown_variant()));
             (
                 quote!(match #variant_name.text()? { #(#read,)* _ => #unknown }),
                 quote!(match self { #(#arms,)* }),
             )
         }
+        Body::Integers(variants) => {
+            let (integer, values) =
+                (local("__integer"), variants.iter().map(|it| discriminant(it)));
+            let values: Vec<_> = values.collect();
+            let read = quote! {
+                match #tool::__private::integer(#value) {
+                    #(::core::option::Option::Some(#integer) if #integer == #values => #ok(Self::#variants),)*
+                    _ => #unknown,
+                }
+            };
+            (read, quote!(#tool::Value::Integer(match self { #(Self::#variants => #values),* })))
+        }
         Body::Mixed { forms, .. } => {
-            let read = forms.iter().enumerate().map(|(position, (variant, form))| {
-                let read = expander.item(form, "read");
-                quote!(::core::option::Option::Some(#position) => #ok(Self::#variant(#read(#value)?)))
-            });
-            let arms = forms.iter().map(|(variant, form)| {
-                let (binding, to_value) = (binding(form), expander.item(form, "to_value"));
-                quote!(Self::#variant(#binding) => #to_value(#binding))
-            });
-            let unknown = quote!(::core::result::Result::Err(#value.unknown_variant()));
+            let (reads, arms): (Vec<_>, Vec<_>) =
+                forms.iter().map(|it| form(expander, &value, it)).unzip();
+            let positions = 0..forms.len();
+            let reads = quote!(#(::core::option::Option::Some(#positions) => #ok(#reads),)*);
             (
-                quote!(match #value.form() { #(#read,)* _ => #unknown }),
+                quote!(match #value.form() { #reads _ => #unknown }),
                 quote!(match self { #(#arms,)* }),
             )
         }
         Body::Invalid => (quote!(::core::unreachable!()), quote!(::core::unreachable!())),
     };
     quote! {
-        #optional
+        #forwarded
 
         fn read(#value: #tool::value::Reader<'_>) -> ::core::result::Result<Self, #tool::value::Invalid> {
             #read
@@ -90,11 +103,37 @@ pub fn methods(expander: Expander<'_>, body: &Body<'_>) -> TokenStream {
     }
 }
 
+/// Expands to the expression that reads a form, and to the form's arm in `to_value`.
+fn form(expander: Expander<'_>, value: &Ident, form: &Form<'_>) -> (TokenStream, TokenStream) {
+    let tool = expander.tool;
+    match form {
+        Form::Value(ident, field) => {
+            let [read, to_value] = ["read", "to_value"].map(|name| expander.item(field, name));
+            let binding = binding(field);
+            (
+                quote!(Self::#ident(#read(#value)?)),
+                quote!(Self::#ident(#binding) => #to_value(#binding)),
+            )
+        }
+        Form::Record(Variant { ident, fields, .. }) => {
+            let (read, arm) =
+                (construct(expander, value, fields), to_value_arm(expander, None, fields));
+            (quote!(Self::#ident #read), quote!(Self::#ident #arm))
+        }
+        Form::Null(Variant { ident, .. }) => {
+            (quote!(Self::#ident), quote!(Self::#ident => #tool::Value::Null))
+        }
+    }
+}
+
 /// Expands to `{ a: read(..)?, .. }`, the body of a struct expression.
 fn construct(expander: Expander<'_>, value: &Ident, fields: &[Field<'_>]) -> TokenStream {
     let fields = fields.iter().map(|field| {
         let Field { member, name, .. } = field;
-        if field.is_on_wire() {
+        if field.is_on_wire() && field.options.is_flattened {
+            let read = expander.item(field, "read_flattened");
+            quote!(#member: #read(#value)?)
+        } else if field.is_on_wire() {
             let read = expander.item(field, "read");
             quote!(#member: #read(#value.field(#name))?)
         } else if field.serde.skip {
@@ -117,8 +156,8 @@ fn to_value_arm(
     let is_sent = |field: &&Field<'_>| field.is_on_wire() && field.options.input.locked.is_none();
     let fields: Vec<_> = fields.iter().filter(is_sent).collect();
     let entries = fields.iter().map(|field| {
-        let (to_entry, binding, name) =
-            (expander.item(field, "to_entry"), binding(field), &field.name);
+        let (to_entry, binding) = (expander.item(field, "to_entry"), binding(field));
+        let name = if field.options.is_flattened { "" } else { &field.name.text };
         quote!(#to_entry(#binding, #name))
     });
     let (tool, pattern) = (expander.tool, pattern(&fields));

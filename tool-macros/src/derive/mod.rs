@@ -41,6 +41,13 @@ fn impls(container: &Container<'_>) -> TokenStream {
         Body::Newtype(inner) => expander.item(inner, "Base"),
         _ => quote!(Self),
     };
+    let may_flatten = match body {
+        Body::Struct(_) | Body::Invalid => None,
+        Body::Newtype(inner) => Some(expander.item(inner, "MAY_FLATTEN")),
+        _ => Some(quote!(false)),
+    };
+    let may_flatten =
+        may_flatten.map(|it| quote!(const MAY_FLATTEN: ::core::primitive::bool = #it;));
     let methods = match family {
         Family::Input => input::methods(expander, body),
         Family::Output => output::methods(expander, body),
@@ -57,6 +64,8 @@ fn impls(container: &Container<'_>) -> TokenStream {
         #[automatically_derived]
         impl #impl_generics #tool::#family_trait for #name #type_generics #where_clause {
             type Base = #base;
+
+            #may_flatten
 
             #methods
 

@@ -5,7 +5,7 @@ use syn::{Generics, Member, Type};
 
 use crate::docs::Docs;
 use crate::field::{DefaultValue, Family, FieldOptions};
-use crate::names::{Name, RenameRule};
+use crate::names::Name;
 use crate::serde::{Serde, SerdeDefault};
 use crate::types;
 use crate::values::CratePath;
@@ -26,10 +26,11 @@ pub enum Body<'a> {
         tag: Option<Name>,
         variants: Vec<Variant<'a>>,
     },
-    /// An enum with `#[input(mixed)]`, whose variants are the forms that a value can take.
+    /// An enum with the option `integer`, whose values are its discriminants.
+    Integers(Vec<&'a Ident>),
+    /// A mixed or untagged enum, whose variants are the forms that a value can take.
     Mixed {
-        /// Each variant's name, with the one field that it holds.
-        forms: Vec<(&'a Ident, Field<'a>)>,
+        forms: Vec<Form<'a>>,
         /// Whether every variant could be parsed as a form.
         is_complete: bool,
     },
@@ -37,9 +38,19 @@ pub enum Body<'a> {
     Invalid,
 }
 
+pub enum Form<'a> {
+    /// A variant's name, with the one value that it holds.
+    Value(&'a Ident, Box<Field<'a>>),
+    /// A variant with named fields.
+    Record(Variant<'a>),
+    /// A unit variant.
+    Null(Variant<'a>),
+}
+
 pub struct Variant<'a> {
     pub ident: &'a Ident,
     pub name: Name,
+    pub aliases: Vec<Name>,
     pub docs: Docs<'a>,
     pub fields: Vec<Field<'a>>,
 }
@@ -51,8 +62,6 @@ pub struct Field<'a> {
     pub ty: &'a Type,
     /// The name on the wire, which is empty for the field of a newtype.
     pub name: Name,
-    /// The `rename_all` that produced the name, if one did.
-    pub renamed_by: Option<RenameRule>,
     pub docs: Docs<'a>,
     pub options: FieldOptions,
     pub serde: Serde,
@@ -67,8 +76,8 @@ impl<'a> Body<'a> {
             Self::Struct(fields) => fields.iter().collect(),
             Self::Newtype(inner) => vec![inner],
             Self::Enum { variants, .. } => variants.iter().flat_map(|it| &it.fields).collect(),
-            Self::Mixed { forms, .. } => forms.iter().map(|(_, field)| field).collect(),
-            Self::Invalid => Vec::new(),
+            Self::Mixed { forms, .. } => forms.iter().flat_map(Form::fields).collect(),
+            Self::Integers(_) | Self::Invalid => Vec::new(),
         }
     }
 
@@ -78,22 +87,43 @@ impl<'a> Body<'a> {
         match self {
             Self::Newtype(inner) => inner.is_on_wire(),
             Self::Mixed { forms, is_complete } => {
-                *is_complete && forms.iter().all(|(_, field)| field.is_on_wire())
+                *is_complete
+                    && !forms.iter().any(|it| matches!(it, Form::Value(_, it) if !it.is_on_wire()))
             }
             _ => true,
         }
     }
 }
 
+impl<'a> Form<'a> {
+    fn fields(&self) -> &[Field<'a>] {
+        match self {
+            Self::Value(_, field) => std::slice::from_ref(field),
+            Self::Record(variant) | Self::Null(variant) => &variant.fields,
+        }
+    }
+}
+
 impl Field<'_> {
+    /// The keys under which the field may be sent. A flattened field has none of its own.
+    pub fn keys(&self) -> impl Iterator<Item = &Name> {
+        let keys =
+            [&self.name].into_iter().chain(self.options.aliases()).chain(&self.serde.aliases);
+        keys.filter(|_| !self.options.is_flattened)
+    }
+
     /// Whether the field is part of the definition, being neither skipped nor rejected.
     pub fn is_on_wire(&self) -> bool {
         !self.serde.skip && !self.is_rejected && !types::is_tuple(self.ty)
     }
 
-    /// The field's `#[serde(default)]`, unless our own `default` option overrides it.
+    /// The field's `#[serde(default)]`, unless our own `default` option overrides it. serde ignores
+    /// it on a flattened field.
     pub fn serde_default(&self) -> Option<&SerdeDefault> {
-        self.serde.default.as_ref().filter(|_| self.options.named.default.is_none())
+        self.serde
+            .default
+            .as_ref()
+            .filter(|_| self.options.named.default.is_none() && !self.options.is_flattened)
     }
 
     /// Whether reading the field may call its type's `Default`.

@@ -3,8 +3,8 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::model::{Body, Field, Variant};
-use super::spec::{Expander, binding, pattern};
+use super::model::{Body, Field, Form, Variant};
+use super::spec::{Expander, binding, discriminant, pattern};
 use crate::types::local;
 
 pub fn methods(expander: Expander<'_>, body: &Body<'_>) -> TokenStream {
@@ -14,8 +14,13 @@ pub fn methods(expander: Expander<'_>, body: &Body<'_>) -> TokenStream {
         let pattern = pattern(&fields);
         let entries = fields.iter().map(|field| {
             let (binding, name) = (binding(field), &field.name);
-            let write_entry = expander.item(field, "write_entry");
-            let write = quote!(#write_entry(#binding, #name, #map););
+            let write = if field.options.is_flattened {
+                let write = expander.item(field, "write");
+                quote!(#map.flatten(|#out| #write(#binding, #out));)
+            } else {
+                let write_entry = expander.item(field, "write_entry");
+                quote!(#write_entry(#binding, #name, #map);)
+            };
             match &field.serde.skip_serializing_if {
                 Some(is_skipped) => quote!(if !#is_skipped(#binding) { #write }),
                 None => write,
@@ -42,7 +47,25 @@ pub fn methods(expander: Expander<'_>, body: &Body<'_>) -> TokenStream {
             });
             quote!(match self { #(#arms)* })
         }
-        Body::Mixed { .. } | Body::Invalid => quote!(::core::unreachable!()),
+        Body::Integers(variants) => {
+            let values = variants.iter().map(|variant| discriminant(variant));
+            quote!(#out.integer(match self { #(Self::#variants => #values),* });)
+        }
+        Body::Mixed { forms, .. } => {
+            let arms = forms.iter().map(|form| match form {
+                Form::Value(ident, field) => {
+                    let (binding, write) = (binding(field), expander.item(field, "write"));
+                    quote!(Self::#ident(#binding) => #write(#binding, #out),)
+                }
+                Form::Record(Variant { ident, fields, .. }) => {
+                    let arm = arm(None, fields);
+                    quote!(Self::#ident #arm)
+                }
+                Form::Null(Variant { ident, .. }) => quote!(Self::#ident => #out.null(),),
+            });
+            quote!(match self { #(#arms)* })
+        }
+        Body::Invalid => quote!(::core::unreachable!()),
     };
     quote! {
         fn write(&self, #out: #tool::value::Writer<'_>) {

@@ -3,7 +3,7 @@
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 
-use super::model::{Body, Field, Variant};
+use super::model::{Body, Field, Form, Variant};
 use crate::field::{Family, ValueType};
 use crate::serde::SerdeDefault;
 use crate::types::{self, Qualified};
@@ -34,6 +34,14 @@ impl<'a> Expander<'a> {
             let specs = fields.iter().filter(|it| it.is_on_wire()).map(|it| self.field_spec(it));
             quote!(&[#(#specs),*])
         };
+        let variant_spec = |Variant { name, aliases, docs, fields, .. }: &Variant<'_>| {
+            let fields = field_specs(fields);
+            quote! {
+                #tool::__private::VariantSpec {
+                    name: #name, doc: #docs, aliases: &[#(#aliases),*], fields: #fields
+                }
+            }
+        };
         match body {
             Body::Struct(fields) => {
                 let fields = field_specs(fields);
@@ -44,18 +52,26 @@ impl<'a> Expander<'a> {
                 quote!(Newtype(&#spec))
             }
             Body::Enum { tag, variants } => {
-                let variants = variants.iter().map(|Variant { name, docs, fields, .. }| {
-                    let fields = field_specs(fields);
-                    quote!(#tool::__private::VariantSpec { name: #name, doc: #docs, fields: #fields })
-                });
+                let variants = variants.iter().map(variant_spec);
                 match tag {
                     Some(tag) => quote!(Tagged(#tag, &[#(#variants),*])),
                     None => quote!(Choices(&[#(#variants),*])),
                 }
             }
             Body::Mixed { forms, .. } => {
-                let specs = forms.iter().map(|(_, form)| self.field_spec(form));
+                let specs = forms.iter().map(|form| {
+                    let (kind, spec) = match form {
+                        Form::Value(_, value) => (quote!(Value), self.field_spec(value)),
+                        Form::Record(variant) => (quote!(Record), variant_spec(variant)),
+                        Form::Null(variant) => (quote!(Null), variant_spec(variant)),
+                    };
+                    quote!(#tool::__private::FormSpec::#kind(#spec))
+                });
                 quote!(Mixed(&[#(#specs),*]))
+            }
+            Body::Integers(variants) => {
+                let values = variants.iter().map(|variant| discriminant(variant));
+                quote!(Integers(&[#(#values),*]))
             }
             Body::Invalid => quote!(Struct(&[])),
         }
@@ -75,11 +91,18 @@ impl<'a> Expander<'a> {
                 value.sample(variant, &quote!(::core::convert::identity::<#ty>(#function()))),
             );
         }
+        options
+            .extend(field.serde.aliases.iter().map(|it| quote!(#tool::__private::Opt::Alias(#it))));
         if field.serde.skip_serializing_if.is_some() {
             options.push(quote!(#tool::__private::Opt::Omissible));
         }
         value.spec(&field.name.text, &field.docs, &options)
     }
+}
+
+/// Expands to the number of a unit variant.
+pub fn discriminant(variant: &Ident) -> TokenStream {
+    quote!(Self::#variant as ::core::primitive::i128)
 }
 
 /// Expands to the function that serde would call for a missing or skipped field.

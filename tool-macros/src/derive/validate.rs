@@ -2,7 +2,7 @@
 
 use syn::Member;
 
-use super::model::{Body, Field};
+use super::model::{Body, Field, Form};
 use crate::errors::Errors;
 use crate::names::{self, Name};
 use crate::types;
@@ -14,17 +14,21 @@ pub fn body(body: &Body<'_>, errors: &mut Errors) {
         Body::Enum { tag, variants } => {
             tag.iter().for_each(|tag| tag.validate(errors));
             variants.iter().for_each(|variant| fields(&variant.fields, tag.as_ref(), errors));
-            names::reject_duplicates(variants.iter().map(|variant| &variant.name), errors);
+            let names = variants.iter().flat_map(|it| [&it.name].into_iter().chain(&it.aliases));
+            names::reject_duplicates(names, errors);
         }
-        Body::Mixed { forms, .. } => forms.iter().for_each(|(_, form)| field(form, errors)),
-        Body::Invalid => {}
+        Body::Mixed { forms, .. } => forms.iter().for_each(|form| match form {
+            Form::Value(_, value) => field(value, errors),
+            Form::Record(variant) | Form::Null(variant) => fields(&variant.fields, None, errors),
+        }),
+        Body::Integers(_) | Body::Invalid => {}
     }
 }
 
 /// Checks the fields of a struct or a variant. A variant's fields share an object with `tag`.
 fn fields(fields: &[Field<'_>], tag: Option<&Name>, errors: &mut Errors) {
     fields.iter().filter(|it| !it.is_rejected).for_each(|it| field(it, errors));
-    let names = fields.iter().filter(|field| field.is_on_wire()).map(|field| &field.name);
+    let names = fields.iter().filter(|field| field.is_on_wire()).flat_map(Field::keys);
     names::reject_duplicates(tag.into_iter().chain(names), errors);
 }
 
@@ -33,17 +37,9 @@ fn field(field: &Field<'_>, errors: &mut Errors) {
     if field.serde.skip {
         return;
     }
-    if let Member::Named(ident) = &field.member {
-        match field.renamed_by {
-            // Every field reports this at the rule, so the compiler shows it once.
-            Some(rule) if field.name.text.contains('-') => {
-                let message = "model providers refuse a hyphen in a field's name; write `snake_case` or `camelCase`";
-                errors.push(syn::Error::new(rule.span, message));
-            }
-            _ => field.name.validate(errors),
-        }
-        let is_reported = field.options.mentions_description || field.serde.flatten;
-        if field.docs.lacks_description() && !is_reported {
+    if let (Member::Named(ident), false) = (&field.member, field.options.is_flattened) {
+        field.keys().for_each(|key| key.validate(errors));
+        if field.docs.lacks_description() && !field.options.mentions_description {
             let message =
                 "this field has no description; add a doc comment above it: `/// What it is.`";
             errors.at(ident, message);

@@ -1,6 +1,6 @@
 //! Expands one value and its options to a `FieldSpec`, from which the runtime builds a definition.
 
-use proc_macro2::TokenStream;
+use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::Expr;
 use syn::spanned::Spanned;
@@ -57,7 +57,28 @@ impl ValueType<'_> {
         expanded.extend(named.label.as_ref().map(|label| option(quote!(Label(#label)))));
         expanded.extend(common.sensitive.as_ref().map(|_| option(quote!(Sensitive))));
         expanded.extend(input.locked.as_ref().map(|_| option(quote!(Locked))));
+        expanded.extend(options.aliases().iter().map(|alias| option(quote!(Alias(#alias)))));
+        if options.is_flattened {
+            expanded.extend([self.assert_flattenable(), option(quote!(Flatten))]);
+        }
         expanded
+    }
+
+    /// Expands to an `Opt` that has no effect, and does not compile if the type is known not to be a
+    /// struct or a map.
+    fn assert_flattenable(&self) -> TokenStream {
+        let message = match self.family {
+            Family::Input => {
+                "only a struct or a map can be flattened, and not in an `Option`; remove `flatten` or change the type"
+            }
+            Family::Output => {
+                "only a struct or a map can be flattened; remove `flatten` or change the type"
+            }
+        };
+        let (tool, may_flatten) = (self.written.tool, self.written.item("MAY_FLATTEN"));
+        let span = Span::call_site().located_at(self.written.ty.span());
+        let assertion = quote_spanned!(span=> ::core::assert!(#may_flatten, #message));
+        quote!(#tool::__private::Opt::Fits(#assertion))
     }
 
     fn default(&self, default: &DefaultValue) -> TokenStream {

@@ -5,7 +5,7 @@ use syn::{Attribute, Expr, Result};
 use crate::constant;
 use crate::constraints::Constraints;
 use crate::errors::Errors;
-use crate::names::Name;
+use crate::names::{Aliases, Name};
 use crate::options::{
     self, Declaration, Form, FromOption, OptionList, RawOption, declare_options, ungroup,
 };
@@ -34,6 +34,8 @@ impl Family {
 pub enum Position {
     Parameter,
     NamedField,
+    /// A named field with `#[serde(flatten)]`.
+    Flattened,
     Returned,
     /// The field of a newtype, or a form of a mixed input.
     Unnamed,
@@ -53,11 +55,13 @@ declare_options! {
         default: DefaultValue = "3",
         label: Text = r#""A name for people""#,
         rename: Name = r#""wire_name""#,
+        flatten: Flag,
     }
 }
 
 declare_options! {
     pub struct InputOptions {
+        alias: Aliases = r#""other_name""#,
         locked: Flag,
         access: Operation = r#""read""#,
         raw_ids: Flag,
@@ -71,8 +75,14 @@ declare_options! {
     }
 }
 
+/// The options that a flattened value can pass on to its members.
+const FLATTENED_OPTIONS: &[&str] =
+    &["flatten", "sensitive", "locked", "access", "raw_ids", "skip_access_check"];
+
 /// All the options of one value. Those that do not apply in its position are `None`.
 pub struct FieldOptions {
+    /// Whether the value has our `flatten` or serde's.
+    pub is_flattened: bool,
     pub constraints: Constraints,
     pub common: CommonOptions,
     pub named: NamedOptions,
@@ -91,11 +101,26 @@ impl FieldOptions {
     ) -> Self {
         let tokens = options::attribute_tokens(attrs, family.attribute(), errors);
         let reject = |name: &str| reject(name, family, position);
-        let list = OptionList::parse(tokens, &Self::declared(), &reject, errors);
+        let mut list = OptionList::parse(tokens, &Self::declared(), &reject, errors);
+        let is_flattened_by_serde = position == Position::Flattened;
+        if is_flattened_by_serde || list.options.iter().any(|it| it.name == "flatten") {
+            for RawOption { key, .. } in
+                list.options.extract_if(.., |it| !FLATTENED_OPTIONS.contains(&&*it.name))
+            {
+                errors.at(
+                    &key,
+                    format!(
+                        "a flattened value is replaced by its fields; put `{key}` on one of those"
+                    ),
+                );
+            }
+        }
+        let named = NamedOptions::parse(&list, errors);
         Self {
+            is_flattened: is_flattened_by_serde || named.flatten.is_some(),
             constraints: Constraints::parse(&list, errors),
             common: CommonOptions::parse(&list, errors),
-            named: NamedOptions::parse(&list, errors),
+            named,
             input: InputOptions::parse(&list, errors),
             output: OutputOptions::parse(&list, errors),
             mentions_description: list.mentions("description"),
@@ -106,6 +131,10 @@ impl FieldOptions {
         let constraints = Constraints::declared();
         let (common, named) = (CommonOptions::DECLARED, NamedOptions::DECLARED);
         [&constraints, common, named, InputOptions::DECLARED, OutputOptions::DECLARED].concat()
+    }
+
+    pub fn aliases(&self) -> &[Name] {
+        self.input.alias.as_ref().map_or(&[], |alias| &alias.value.0)
     }
 
     pub fn rename(&self) -> Option<Name> {
@@ -129,7 +158,7 @@ fn reject(name: &str, family: Family, position: Position) -> Option<String> {
             "`refine` applies to a tool's parameters only; put it on the parameter that has this type".into()
         }
         "rename" if position == Position::Returned => return None,
-        _ if matches!(position, Position::Returned | Position::Unnamed) && (name == "locked" || is_in(NamedOptions::DECLARED)) => {
+        _ if matches!(position, Position::Returned | Position::Unnamed) && (matches!(name, "alias" | "locked") || is_in(NamedOptions::DECLARED)) => {
             only("parameters and named fields")
         }
         _ => return None,

@@ -26,7 +26,7 @@ pub fn expand(handler: &Handler<'_>, tool: &TokenStream, expansion: Expansion) -
         if let Some(input) = &parameter.input {
             let ty = supported_type(function, ty)
                 .map(|ty| Qualified::new(ty, tool, quote!(__private::Argument<'_>)));
-            let read = ty.as_ref().map(|ty| read(input, ty));
+            let read = ty.as_ref().map(|ty| read(handler, input, ty));
             arguments.push(quote!(#(#cfgs)* #read));
             input_types.push(ty);
         } else if let Some(ty) = function.concrete_type(ty) {
@@ -65,15 +65,20 @@ fn supported_type(function: &Function, ty: &Type) -> Option<TokenStream> {
 }
 
 /// Expands to the expression that reads an input from the call's arguments.
-fn read(input: &Input<'_>, ty: &Qualified<'_>) -> TokenStream {
+fn read(handler: &Handler<'_>, input: &Input<'_>, ty: &Qualified<'_>) -> TokenStream {
     let (read, inputs, name) = (ty.callee("read"), local("__inputs"), input.wire_name());
-    quote!(#read(#inputs.field(#name))?)
+    if !input.options.is_flattened {
+        return quote!(#read(#inputs.field(#name))?);
+    }
+    // The only input has all the arguments, so it need not pick out its own.
+    let read = if handler.inputs().count() == 1 { read } else { ty.callee("read_flattened") };
+    quote!(#read(#inputs)?)
 }
 
 /// Expands to a `FieldSpec` for each input that has a type in `types`.
 fn input_specs(handler: &Handler<'_>, types: &[Option<Qualified<'_>>]) -> Vec<TokenStream> {
     let (inputs, graph) = (handler.inputs().collect::<Vec<_>>(), handler.refiner_graph());
-    let read = |index: usize| Some(read(inputs[index].1, types[index].as_ref()?));
+    let read = |index: usize| Some(read(handler, inputs[index].1, types[index].as_ref()?));
     let specs =
         inputs.iter().zip(types).zip(&graph).filter_map(|(((parameter, input), ty), node)| {
             let written = ty.as_ref()?;

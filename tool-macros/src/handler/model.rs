@@ -61,6 +61,7 @@ impl<'a> Handler<'a> {
         let nodes = self.inputs().map(|(_, input)| Node {
             ident: input.ident,
             wire_name: input.wire_name(),
+            is_flattened: input.options.is_flattened,
             refiner: input.options.input.refine.as_ref().map(|refine| &refine.value),
         });
         nodes.collect()
@@ -83,6 +84,6 @@ impl<'a> Parameter<'a> {
 
 impl Input<'_> {
     pub fn wire_name(&self) -> &str {
-        self.name.as_ref().map_or("", |name| &name.text)
+        self.name.as_ref().map_or("_", |name| &name.text)
     }
 }

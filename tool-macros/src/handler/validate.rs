@@ -16,6 +16,9 @@ pub fn validate(handler: &Handler<'_>, noun: &str, errors: &mut Errors) -> Expan
         let pattern = &parameter.syntax.pat;
         types::reject_tuple(&parameter.syntax.ty, errors);
         input.options.constraints.validate(errors);
+        if input.options.is_flattened {
+            continue;
+        }
         if input.docs.lacks_description() && !input.options.mentions_description {
             errors.at(
                 pattern,
@@ -29,7 +32,11 @@ pub fn validate(handler: &Handler<'_>, noun: &str, errors: &mut Errors) -> Expan
     }
     // Two parameters with `#[cfg]` may never exist together, so `Builder::build` checks their names.
     let unconditional = handler.inputs().filter(|(parameter, _)| parameter.cfgs.is_empty());
-    names::reject_duplicates(unconditional.filter_map(|(_, input)| input.name.as_ref()), errors);
+    let named = unconditional.map(|(_, input)| input).filter(|it| !it.options.is_flattened);
+    names::reject_duplicates(
+        named.flat_map(|it| it.name.iter().chain(it.options.aliases())),
+        errors,
+    );
     refine::validate(&handler.refiner_graph(), errors);
 
     if let Some(ty) = function.return_type() {

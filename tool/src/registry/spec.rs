@@ -122,7 +122,7 @@ impl ToolSpec {
             info.flags.sensitive_attachments = returned.policy.sensitive;
             // A sensitive struct stays one output, so that it can be left out as a whole.
             returned.policy.sensitive &=
-                !matches!(returned.kind, Kind::Record(_)) || !tables.fields(&returned).is_empty();
+                !matches!(returned.kind, Kind::Record(_)) || !tables.members(&returned).is_empty();
             returns_struct = matches!(returned.kind, Kind::Record(_))
                 && self.output.name == "result"
                 && returned.required

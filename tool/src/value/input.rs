@@ -7,8 +7,8 @@ use crate::definition::{Field, Kind};
 /// A type that a tool can take. [Derive it](derive@crate::Input) for your own structs and enums.
 ///
 /// It is implemented for integers, floats, `bool`, `String`, `PathBuf`, `Option`, `Box`, `Vec`,
-/// sets, arrays, maps with `String` keys, `serde_json::Value` and [`Ref`](crate::Ref), and by
-/// feature for the types of `uuid`, `url`, `jiff`, `chrono` and `rust_decimal`. A parameter can
+/// sets, arrays, maps with `String` keys, [`Value`], serde_json's `Value` and `Map`, and [`Ref`](crate::Ref), and by
+/// feature for the types of `uuid`, `url`, `jiff`, `chrono`, `rust_decimal` and `indexmap`. A parameter can
 /// also be `&str` or `Option<&str>`.
 ///
 /// For a foreign type, implement it on a newtype:
@@ -53,6 +53,17 @@ pub trait Input: Sized {
     #[doc(hidden)]
     const OPTIONAL: bool = false;
 
+    /// False if the type is known to be neither a struct nor a map. `build` checks the others.
+    #[doc(hidden)]
+    const MAY_FLATTEN: bool = true;
+
+    /// Reads a flattened value, whose fields are among the entries of `parent`.
+    #[doc(hidden)]
+    #[inline]
+    fn read_flattened(parent: Reader<'_>) -> Result<Self, Invalid> {
+        Self::read(parent)
+    }
+
     #[doc(hidden)]
     fn describe(tables: &mut Tables) -> Field {
         // Validation tries a hand-written `read`, so that its error is reported with the others.
@@ -79,13 +90,19 @@ pub trait Input: Sized {
 #[doc(hidden)]
 pub trait Argument<'a>: Sized {
     type Base;
+    const MAY_FLATTEN: bool = false;
     fn describe(tables: &mut Tables) -> Field;
     fn read(value: Reader<'a>) -> Result<Self, Invalid>;
+
+    fn read_flattened(parent: Reader<'a>) -> Result<Self, Invalid> {
+        Self::read(parent)
+    }
 }
 
 #[diagnostic::do_not_recommend]
 impl<T: Input> Argument<'_> for T {
     type Base = T::Base;
+    const MAY_FLATTEN: bool = T::MAY_FLATTEN;
 
     fn describe(tables: &mut Tables) -> Field {
         <T as Input>::describe(tables)
@@ -94,6 +111,10 @@ impl<T: Input> Argument<'_> for T {
     #[inline]
     fn read(value: Reader<'_>) -> Result<Self, Invalid> {
         <T as Input>::read(value)
+    }
+
+    fn read_flattened(parent: Reader<'_>) -> Result<Self, Invalid> {
+        <T as Input>::read_flattened(parent)
     }
 }
 
@@ -123,9 +144,18 @@ impl<'a> Argument<'a> for Option<&'a str> {
     }
 }
 
-/// Builds the result of [`Input::to_value`] for a derived struct.
+/// Builds the result of [`Input::to_value`] for a derived struct. An entry without a name is flattened.
 pub fn record(entries: &[Option<(String, Value)>]) -> Value {
-    Value::Map(entries.iter().flatten().cloned().collect())
+    let entries = entries.iter().flatten().flat_map(|entry| match entry {
+        (name, Value::Map(flattened)) if name.is_empty() => flattened,
+        _ => std::slice::from_ref(entry),
+    });
+    Value::Map(entries.cloned().collect())
+}
+
+/// Reads the value of a derived enum of integers.
+pub fn integer(value: Reader<'_>) -> Option<i128> {
+    value.token().as_integer()
 }
 
 /// Builds the entry that names the variant of a derived enum.

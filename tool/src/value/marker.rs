@@ -31,7 +31,7 @@ macro_rules! marker {
 
 marker! {
     Numeric,
-    "`min` and `max` apply to numbers, not to `{Self}`",
+    "`min`, `max`, their exclusive forms and `multiple_of` apply to numbers, not to `{Self}`",
     "a text takes `min_length` and `max_length`; a list takes `min_items`, `max_items` and `each(..)`":
     [] i8, [] i16, [] i32, [] i64, [] isize, [] u8, [] u16, [] u32, [] u64, [] usize, [] f32, [] f64
 }

@@ -34,6 +34,10 @@ pub trait Output {
     /// Writes `self` as a `Base`.
     fn write(&self, out: Writer<'_>);
 
+    /// False if the type is known to be neither a struct nor a map. `build` checks the others.
+    #[doc(hidden)]
+    const MAY_FLATTEN: bool = true;
+
     #[doc(hidden)]
     fn describe(tables: &mut Tables) -> Field {
         Self::Base::describe(tables)

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::Value;
-use super::document::{Children, Document, NodeId, ROOT, Span, Token};
+use super::document::{Children, Document, NONE, NodeId, ROOT, Span, Token};
 use super::parse::MAX_DEPTH;
 
 /// The destination of one value, as it is passed to [`Output::write`](crate::Output::write).
@@ -45,6 +45,16 @@ impl<'a> Writer<'a> {
         self.put(Token::Text(span));
     }
 
+    #[doc(hidden)]
+    pub fn null(self) {
+        self.put(Token::Null);
+    }
+
+    #[doc(hidden)]
+    pub fn integer(self, integer: i128) {
+        self.value(&Value::Integer(integer));
+    }
+
     pub(crate) fn list<T>(
         mut self,
         items: impl IntoIterator<Item = T>,
@@ -84,6 +94,17 @@ impl Entries<'_> {
         let key = self.document.add_text(name);
         Writer { document: self.document, parent: self.id, key, depth: self.depth }
     }
+
+    /// Lets `write` write a map, and makes its entries part of this one. Null adds no entries.
+    pub fn flatten(&mut self, write: impl FnOnce(Writer<'_>)) {
+        let Self { document, id, depth } = self;
+        let holder = document.append(NONE, Span::default(), Token::List(Children::NONE));
+        write(Writer { document, parent: holder, key: Span::default(), depth: *depth - 1 });
+        let Some((written, _)) = document.children(holder).next() else { return };
+        let is_map = matches!(document.token(written), Token::Map(_) | Token::Null);
+        assert!(is_map, "a flattened output is not a map");
+        document.move_entries(written, *id);
+    }
 }
 
 impl Document {
@@ -91,12 +112,32 @@ impl Document {
     pub fn outputs() -> Self {
         let (nodes, text) = (Vec::with_capacity(16), String::with_capacity(128));
         let mut document = Self { nodes, text, is_output: true, ..Self::default() };
-        document.append(super::document::NONE, Span::default(), Token::Map(Children::NONE));
+        document.append(NONE, Span::default(), Token::Map(Children::NONE));
         document
     }
 
     pub fn root_entries(&mut self) -> Entries<'_> {
         Entries { document: self, id: ROOT, depth: 1 }
+    }
+
+    /// Moves the entries of the map `from` to the end of the map `to`.
+    fn move_entries(&mut self, from: NodeId, to: NodeId) {
+        let (Token::Map(moved), Token::Map(kept)) = (self.token(from), self.token(to)) else {
+            return;
+        };
+        let mut next = moved.first;
+        while let Some(node) = self.nodes.get_mut(next as usize) {
+            (node.parent, next) = (to, node.next);
+        }
+        self.nodes[from as usize].token = Token::Null;
+        self.nodes[to as usize].token = Token::Map(match self.nodes.get_mut(kept.last as usize) {
+            None => moved,
+            Some(_) if moved.first == NONE => kept,
+            Some(last) => {
+                last.next = moved.first;
+                Children { first: kept.first, last: moved.last, len: kept.len + moved.len }
+            }
+        });
     }
 
     /// Renames the entry of a root that has at most one.

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use serde_json::Value as Json;
 
+use super::flatten;
 use super::refiner::Refining;
 use super::tables::{Refiner, Tables};
 use crate::definition::{Choice, Constraint, Field, Key, Kind, NamedType, Number, text};
@@ -26,6 +27,8 @@ pub struct FieldSpec {
 #[doc(hidden)]
 pub enum Opt {
     Label(&'static str),
+    Alias(&'static str),
+    Flatten,
     Default(fn() -> Json),
     ComputedDefault(fn() -> Json),
     /// The type's `Default`. The macro cannot see whether that is constant.
@@ -58,7 +61,17 @@ pub const fn number(integer: i128, float: f64) -> Number {
 pub struct VariantSpec {
     pub name: &'static str,
     pub doc: &'static str,
+    pub aliases: &'static [&'static str],
     pub fields: &'static [FieldSpec],
+}
+
+/// A variant of a mixed or untagged enum.
+#[derive(Debug)]
+#[doc(hidden)]
+pub enum FormSpec {
+    Value(FieldSpec),
+    Record(VariantSpec),
+    Null(VariantSpec),
 }
 
 /// A derived struct or enum.
@@ -76,7 +89,8 @@ pub enum BodySpec {
     Newtype(&'static FieldSpec),
     Choices(&'static [VariantSpec]),
     Tagged(&'static str, &'static [VariantSpec]),
-    Mixed(&'static [FieldSpec]),
+    Integers(&'static [i128]),
+    Mixed(&'static [FormSpec]),
 }
 
 impl FieldSpec {
@@ -86,12 +100,25 @@ impl FieldSpec {
         self.apply_options(field, tables)
     }
 
+    /// Builds the members of a record.
     pub(crate) fn build_all(specs: &[Self], tables: &mut Tables) -> Vec<Arc<Field>> {
-        let build = |spec: &Self| {
-            let field = (spec.describe)(tables).named(spec.name, text::description(spec.doc));
-            Arc::new(spec.apply_options(field, tables))
-        };
-        specs.iter().map(build).collect()
+        let mut members = Vec::with_capacity(specs.len());
+        for spec in specs {
+            if spec.options.iter().any(|option| matches!(option, Opt::Flatten)) {
+                let field = flatten::describe_whole(spec.describe, tables);
+                let field = spec.apply_options(field.named(spec.name, String::new()), tables);
+                members.extend(flatten::members(&field, tables));
+            } else {
+                members.push(spec.build(tables));
+            }
+        }
+        flatten::put_rest_last(&mut members);
+        members
+    }
+
+    fn build(&self, tables: &mut Tables) -> Arc<Field> {
+        let field = (self.describe)(tables).named(self.name, text::description(self.doc));
+        Arc::new(self.apply_options(field, tables))
     }
 
     fn apply_options(&self, mut field: Field, tables: &mut Tables) -> Field {
@@ -102,14 +129,28 @@ impl FieldSpec {
 
 impl VariantSpec {
     fn choice(&self) -> Choice {
-        Choice { description: text::description(self.doc), ..Choice::from(self.name) }
+        let aliases = self.aliases.iter().map(|alias| (*alias).to_owned()).collect();
+        Choice { description: text::description(self.doc), aliases, ..Choice::from(self.name) }
     }
 
     fn build(&self, tag: &str, tables: &mut Tables) -> Arc<Field> {
         let mut tag = Field::new(Kind::String).named(tag, "Which variant this is.".to_owned());
-        tag.constraints.choices = Some(vec![Choice::from(self.name)]);
+        tag.constraints.choices =
+            Some(vec![Choice { description: String::new(), ..self.choice() }]);
         let fields = [Arc::new(tag)].into_iter().chain(FieldSpec::build_all(self.fields, tables));
-        Arc::new(Field::record(fields).named(self.name, text::description(self.doc)))
+        let Choice { description, aliases, .. } = self.choice();
+        Arc::new(Field { aliases, ..Field::record(fields).named(self.name, description) })
+    }
+}
+
+impl FormSpec {
+    fn build(&self, tables: &mut Tables) -> Arc<Field> {
+        let (field, variant) = match self {
+            Self::Value(spec) => return spec.build(tables),
+            Self::Record(it) => (Field::record(FieldSpec::build_all(it.fields, tables)), it),
+            Self::Null(it) => (Field::new(Kind::Null), it),
+        };
+        Arc::new(field.named(variant.name, text::description(variant.doc)))
     }
 }
 
@@ -128,11 +169,19 @@ impl TypeSpec {
         };
         Field::new(match self.body {
             BodySpec::Struct(fields) => Kind::Record(named(&|it| FieldSpec::build_all(fields, it))),
-            BodySpec::Mixed(forms) => Kind::Mixed(named(&|it| FieldSpec::build_all(forms, it))),
+            BodySpec::Mixed(forms) => {
+                Kind::Mixed(named(&|tables| forms.iter().map(|form| form.build(tables)).collect()))
+            }
             BodySpec::Tagged(tag, variants) => Kind::Tagged(named(&|tables| {
                 variants.iter().map(|variant| variant.build(tag, tables)).collect()
             })),
             BodySpec::Newtype(inner) => return inner.build_unnamed(tables),
+            BodySpec::Integers(values) => {
+                let values = values.iter().map(|value| Number::Integer(*value).to_json());
+                let mut field = Field::new(Kind::Integer);
+                field.constraints.add(Constraint::Values(&values.collect::<Vec<_>>()));
+                return field;
+            }
             BodySpec::Choices(variants) => {
                 let mut field = Field::new(Kind::String);
                 field.constraints.choices =
@@ -147,6 +196,7 @@ impl Opt {
     fn apply(&self, field: &mut Field, tables: &mut Tables) {
         match *self {
             Self::Label(label) => label.clone_into(&mut field.label),
+            Self::Alias(alias) => field.aliases.push(alias.to_owned()),
             Self::Default(value) => field.set_default(value()),
             Self::ComputedDefault(compute) | Self::TypeDefault(compute) => {
                 let sample = compute();
@@ -180,7 +230,7 @@ impl Opt {
                 tables.add_refiner(field, depends_on, refiner);
             }
             Self::Omissible => field.required = false,
-            Self::Fits(()) => {}
+            Self::Flatten | Self::Fits(()) => {}
         }
     }
 }

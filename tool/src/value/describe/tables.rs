@@ -36,6 +36,8 @@ pub struct Tables {
     pub(crate) parsers: BTreeMap<Key, Parser>,
     pub(crate) defaults: BTreeMap<Key, fn() -> serde_json::Value>,
     pub(crate) refiners: BTreeMap<Key, Arc<Refiner>>,
+    /// How many flattened types are being described for a second time.
+    pub(super) reentries: u8,
 }
 
 impl Tables {
@@ -91,7 +93,7 @@ impl Tables {
     }
 
     fn is_empty(&self) -> bool {
-        let Self { types, loaders, parsers, defaults, refiners } = self;
+        let Self { types, loaders, parsers, defaults, refiners, .. } = self;
         types.0.len() + loaders.len() + parsers.len() + defaults.len() + refiners.len() == 0
     }
 

@@ -1,6 +1,6 @@
-//! [`Input`] and [`Output`] for options, boxes, lists and maps.
+//! [`Input`] and [`Output`] for options, boxes and lists.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashSet};
 use std::hash::{BuildHasher, Hash};
 
 use crate::definition::{Field, Kind};
@@ -12,6 +12,7 @@ impl<T: Input> Input for Option<T> {
     type Base = Option<T::Base>;
 
     const OPTIONAL: bool = true;
+    const MAY_FLATTEN: bool = false;
 
     fn read(value: Reader<'_>) -> Result<Self, Invalid> {
         match value.token() {
@@ -38,6 +39,8 @@ impl<T: Input> Input for Option<T> {
 impl<T: Output> Output for Option<T> {
     type Base = Option<T::Base>;
 
+    const MAY_FLATTEN: bool = T::MAY_FLATTEN;
+
     fn write(&self, out: Writer<'_>) {
         match self {
             Some(value) => value.write(out),
@@ -61,9 +64,14 @@ impl<T: Input> Input for Box<T> {
     type Base = T::Base;
 
     const OPTIONAL: bool = T::OPTIONAL;
+    const MAY_FLATTEN: bool = T::MAY_FLATTEN;
 
     fn read(value: Reader<'_>) -> Result<Self, Invalid> {
         T::read(value).map(Box::new)
+    }
+
+    fn read_flattened(parent: Reader<'_>) -> Result<Self, Invalid> {
+        T::read_flattened(parent).map(Box::new)
     }
 
     fn to_value(&self) -> Value {
@@ -78,6 +86,8 @@ impl<T: Input> Input for Box<T> {
 #[diagnostic::do_not_recommend]
 impl<T: Output> Output for Box<T> {
     type Base = T::Base;
+
+    const MAY_FLATTEN: bool = T::MAY_FLATTEN;
 
     fn write(&self, out: Writer<'_>) {
         T::write(self, out);
@@ -119,6 +129,8 @@ macro_rules! lists {
         impl<T: Input, $($generics)*> Input for $ty where $($bounds)* {
             type Base = Vec<T::Base>;
 
+            const MAY_FLATTEN: bool = false;
+
             fn read($value: Reader<'_>) -> Result<Self, Invalid> {
                 $read
             }
@@ -135,6 +147,8 @@ macro_rules! lists {
         #[diagnostic::do_not_recommend]
         impl<T: Output, $($generics)*> Output for $ty {
             type Base = Vec<T::Base>;
+
+            const MAY_FLATTEN: bool = false;
 
             fn write(&self, out: Writer<'_>) {
                 out.list(self, T::write);
@@ -154,45 +168,4 @@ lists! {
         |value| value.children().map(T::read).collect();
     [const N: usize] [T; N], [], array::<N>,
         |value| read_items(value)?.try_into().map_err(|_| value.invalid("expected an array"));
-}
-
-macro_rules! dictionaries {
-    ($([$($generics:tt)*] $ty:ty, [$($bounds:tt)*];)*) => {$(
-        #[diagnostic::do_not_recommend]
-        impl<T: Input, $($generics)*> Input for $ty where $($bounds)* {
-            type Base = BTreeMap<String, T::Base>;
-
-            fn read(value: Reader<'_>) -> Result<Self, Invalid> {
-                let key = |entry: Reader<'_>| entry.document.key(entry.id).to_owned();
-                value.children().map(|entry| Ok((key(entry), T::read(entry)?))).collect()
-            }
-
-            fn to_value(&self) -> Value {
-                Value::map(self.iter().map(|(key, value)| (key, value.to_value())))
-            }
-
-            fn describe(tables: &mut Tables) -> Field {
-                Field::new(Kind::Dictionary(T::describe(tables).into_item()))
-            }
-        }
-
-        #[diagnostic::do_not_recommend]
-        impl<T: Output, $($generics)*> Output for $ty {
-            type Base = BTreeMap<String, T::Base>;
-
-            fn write(&self, out: Writer<'_>) {
-                let mut map = out.map();
-                self.iter().for_each(|(key, value)| value.write(map.entry(key)));
-            }
-
-            fn describe(tables: &mut Tables) -> Field {
-                Field::new(Kind::Dictionary(T::describe(tables).into_item()))
-            }
-        }
-    )*};
-}
-
-dictionaries! {
-    [] BTreeMap<String, T>, [];
-    [S] HashMap<String, T, S>, [S: BuildHasher + Default];
 }

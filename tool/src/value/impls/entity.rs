@@ -15,6 +15,8 @@ fn describe<E: Entity>(tables: &mut Tables) -> Field {
 impl<E: Entity> Input for Ref<E> {
     type Base = Self;
 
+    const MAY_FLATTEN: bool = false;
+
     fn read(value: Reader<'_>) -> Result<Self, Invalid> {
         let entity = match value.token() {
             Token::Entity(index) => value.document.entities[index as usize].downcast(),
@@ -35,6 +37,8 @@ impl<E: Entity> Input for Ref<E> {
 #[diagnostic::do_not_recommend]
 impl<E: Entity> Output for Ref<E> {
     type Base = Self;
+
+    const MAY_FLATTEN: bool = false;
 
     fn write(&self, out: Writer<'_>) {
         let token = out.document.add_entity(self.clone().into());

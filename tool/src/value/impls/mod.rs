@@ -3,4 +3,5 @@
 mod collections;
 mod entity;
 mod foreign;
+mod maps;
 mod scalars;

@@ -1,4 +1,4 @@
-//! [`Input`] and [`Output`] for numbers, booleans, text and free-form JSON.
+//! [`Input`] and [`Output`] for numbers, booleans and text.
 
 use std::borrow::Cow;
 use std::path::PathBuf;
@@ -19,6 +19,8 @@ macro_rules! both {
         impl Input for $ty {
             type Base = $base;
 
+            const MAY_FLATTEN: bool = false;
+
             #[inline]
             fn read($value: Reader<'_>) -> Result<Self, Invalid> {
                 $read
@@ -38,6 +40,8 @@ macro_rules! both {
         #[diagnostic::do_not_recommend]
         impl Output for $ty {
             type Base = $base;
+
+            const MAY_FLATTEN: bool = false;
 
             #[inline]
             fn write(&self, out: Writer<'_>) {
@@ -137,28 +141,13 @@ both! {
     to_value: |this| this.to_str(),
 }
 
-both! {
-    serde_json::Value as Self,
-    describe: |_| Field::new(Kind::Any),
-    read: |value| {
-        // An entity becomes its id here, so an unsaved one would be lost.
-        let entities = value.document.entities_within(value.id).into_iter();
-        let mut entities = entities.map(|(_, index)| &value.document.entities[index]);
-        match entities.find(|entity| entity.id().is_none()) {
-            Some(unsaved) => {
-                Err(value.invalid(format!("this {} is not saved yet; save it first", unsaved.noun())))
-            }
-            None => Ok(value.to_value().to_json()),
-        }
-    },
-    to_value: |this| this,
-}
-
 macro_rules! borrowed_text {
     ($($ty:ty),*) => {$(
         #[diagnostic::do_not_recommend]
         impl Output for $ty {
             type Base = String;
+
+            const MAY_FLATTEN: bool = false;
 
             fn write(&self, out: Writer<'_>) {
                 out.text(self);
