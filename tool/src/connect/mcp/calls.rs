@@ -1,8 +1,10 @@
 //! Runs `tools/call`, with progress, log lines, and a confirmation in the way that the client supports.
 
-use super::elicitation::{self, CONFIRM, Elicitation, InputRequired};
+use serde_json::json;
+
+use super::elicitation::{self, CONFIRM};
 use super::jsonrpc::{self, RpcError};
-use super::peer::{LogMessage, Peer, Progress};
+use super::peer::{Peer, Progress};
 use super::request::{Retry, ToolCall};
 use super::results::Format;
 use super::version::Client;
@@ -11,7 +13,9 @@ use crate::connect::round::{OpenQuestion, Round};
 use crate::connect::turns::Turn;
 use crate::connect::{logs, progress};
 use crate::invoker::MCP;
-use crate::{Call, CallError, Caller, ErrorKind, LogLevel, Outcome, Question, Runner, Runtime};
+use crate::{
+    Call, CallError, Caller, ErrorKind, LogLevel, Outcome, Question, Runner, Runtime, Value,
+};
 
 const CANNOT_ASK: &str = "this client cannot be asked; if its host has its own approval prompt, \
                           start the server with --no-confirm";
@@ -19,7 +23,7 @@ const CANNOT_ASK: &str = "this client cannot be asked; if its host has its own a
 /// How a `tools/call` request ends, unless it gets a JSON-RPC error.
 pub(super) enum CallResponse {
     Complete(Result<Outcome, CallError>, Format),
-    InputRequired(Box<InputRequired>),
+    InputRequired(Value),
 }
 
 /// Runs the calls of one server.
@@ -69,11 +73,15 @@ impl Calls {
         }
         let run = |call| async {
             let Some(token) = &progress_token else { return run(call).await };
-            let send = |report| peer.notify(Progress::new(token, report, client.version));
+            let send = |report| {
+                peer.notify("notifications/progress", Progress::new(token, report, client.version))
+            };
             Box::pin(progress::forward(call, send, run)).await
         };
         let Some(level) = log_level else { return Box::pin(run(call)).await };
-        let send = |level: LogLevel, data| peer.notify(LogMessage { level: level.as_str(), data });
+        let send = |level: LogLevel, data: String| {
+            peer.notify("notifications/message", json!({"level": level.as_str(), "data": data}))
+        };
         Box::pin(logs::forward(call, level, peer.stored_log_level(), send, run)).await
     }
 }
@@ -116,7 +124,7 @@ impl<P: Peer> ActiveCall<'_, P> {
         let runner = &self.calls.runner;
         if self.client.can_elicit && self.client.version.has_handshake() {
             let ask = |question: &Question| {
-                Box::pin(self.ask_during_call(Elicitation::new(question, self.client.version)))
+                Box::pin(self.ask_during_call(elicitation::form(question, self.client.version)))
             };
             runner.run_asking_in_turn(call, turn, ask).await.map(Round::Done)
         } else {
@@ -124,8 +132,10 @@ impl<P: Peer> ActiveCall<'_, P> {
         }
     }
 
-    async fn ask_during_call(&self, form: Elicitation) -> crate::Result<bool> {
-        let result = tokio::time::timeout(ANSWER_TIMEOUT, self.peer.request(form)).await;
+    async fn ask_during_call(&self, form: Value) -> crate::Result<bool> {
+        let result =
+            tokio::time::timeout(ANSWER_TIMEOUT, self.peer.request(elicitation::METHOD, form))
+                .await;
         let answer = result.ok().transpose()?.as_ref().and_then(elicitation::read_answer);
         answer.ok_or_else(elicitation::unanswered)?.map(|()| true)
     }
@@ -138,11 +148,11 @@ impl<P: Peer> ActiveCall<'_, P> {
                 return Ok(self.complete(Err(error)));
             }
             return Err(RpcError::malformed(jsonrpc::MISSING_CAPABILITY, error.to_string())
-                .with_data(serde_json::json!({"requiredCapabilities": {"elicitation": {}}})));
+                .with_data(json!({"requiredCapabilities": {"elicitation": {}}})));
         }
-        let form = Elicitation::new(&question, self.client.version);
+        let form = elicitation::form(&question, self.client.version);
         Ok(match parked::park(question, self.name, self.arguments).await {
-            Ok(state) => CallResponse::InputRequired(InputRequired::new(form, state).into()),
+            Ok(state) => CallResponse::InputRequired(elicitation::input_required(form, state)),
             Err(error) => self.complete(Err(error)),
         })
     }

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use tokio::sync::broadcast::error::TryRecvError;
 use tokio::sync::{Notify, broadcast};
 
-use super::jsonrpc::{Id, ServerParams};
+use super::jsonrpc::Id;
 use super::peer::Peer;
 use crate::Runtime;
 use crate::connect::future::run_until;
@@ -114,8 +114,8 @@ impl Changes {
         filter.lists.retain(|asked, _| self.lists.iter().any(|(field, _)| field == asked));
         filter.resource_subscriptions.take_if(|_| self.resources.is_none());
         self.subscription = Some(id.clone());
-        let acknowledged = self.notification("notifications/subscriptions/acknowledged");
-        peer.notify(Notification { notifications: Some(&filter), ..acknowledged }).await;
+        let params = Notification { notifications: Some(&filter), ..self.notification() };
+        peer.notify("notifications/subscriptions/acknowledged", params).await;
         let uris = filter.resource_subscriptions.unwrap_or_default();
         self.forward(|changed| ready(Some(changed.among(&uris))), peer).await;
     }
@@ -134,21 +134,21 @@ impl Changes {
             run_until(next, self.swapped.notified()).await;
             let Some(changed) = changed else {
                 for (_, method) in &self.lists {
-                    peer.notify(self.notification(method)).await;
+                    peer.notify(method, self.notification()).await;
                 }
                 continue;
             };
             let Some(uris) = select(changed).await else { return };
             for uri in uris {
-                let updated = self.notification("notifications/resources/updated");
-                peer.notify(Notification { uri: Some(uri), ..updated }).await;
+                let params = Notification { uri: Some(uri), ..self.notification() };
+                peer.notify("notifications/resources/updated", params).await;
             }
         }
     }
 
-    fn notification(&self, method: &'static str) -> Notification<'_> {
+    fn notification(&self) -> Notification<'_> {
         let meta = self.subscription.as_ref().map(|id| SubscriptionMeta { id });
-        Notification { method, meta, uri: None, notifications: None }
+        Notification { meta, uri: None, notifications: None }
     }
 }
 
@@ -178,18 +178,10 @@ pub(super) struct SubscriptionMeta<'a> {
 /// The parameters of any notification that this module sends.
 #[derive(Serialize)]
 struct Notification<'a> {
-    #[serde(skip)]
-    method: &'static str,
     #[serde(rename = "_meta", skip_serializing_if = "Option::is_none")]
     meta: Option<SubscriptionMeta<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     uri: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     notifications: Option<&'a Filter>,
-}
-
-impl ServerParams for Notification<'_> {
-    fn method(&self) -> &'static str {
-        self.method
-    }
 }

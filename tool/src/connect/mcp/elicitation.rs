@@ -3,67 +3,34 @@
 //! With a handshake, the server sends the form as a request during the call. Without one, the form
 //! is the call's result, and the client repeats the call with the answer.
 
-use std::collections::BTreeMap;
-
-use serde::Serialize;
 use serde_json::json;
 
-use super::jsonrpc::ServerParams;
 use super::version::Version;
 use crate::{Error, ErrorKind, Question, Result, Value};
+
+pub(super) const METHOD: &str = "elicitation/create";
 
 /// The name of the confirmation in `inputRequests` and `inputResponses`.
 pub(super) const CONFIRM: &str = "confirm";
 
-/// The parameters of `elicitation/create`.
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-pub(super) struct Elicitation {
-    #[serde(skip_serializing_if = "Option::is_none")]
-    mode: Option<&'static str>,
-    message: String,
-    requested_schema: serde_json::Value,
-}
-
-impl ServerParams for Elicitation {
-    fn method(&self) -> &'static str {
-        "elicitation/create"
+/// Returns the parameters of the request that asks `question`.
+pub(super) fn form(question: &Question, version: Version) -> Value {
+    let properties = json!({"ok": {"type": "boolean", "title": "Go ahead"}});
+    let schema = json!({"type": "object", "properties": properties, "required": ["ok"]});
+    let mut params = json!({"message": question.text(), "requestedSchema": schema});
+    if version.has_elicitation_modes() {
+        params["mode"] = "form".into();
     }
+    params.into()
 }
 
-impl Elicitation {
-    pub fn new(question: &Question, version: Version) -> Self {
-        Self {
-            mode: version.has_elicitation_modes().then_some("form"),
-            message: question.text().to_owned(),
-            requested_schema: json!({
-                "type": "object",
-                "properties": {"ok": {"type": "boolean", "title": "Go ahead"}},
-                "required": ["ok"],
-            }),
-        }
-    }
-}
-
-/// The result that asks a stateless client for an answer.
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-pub(super) struct InputRequired {
-    input_requests: BTreeMap<&'static str, InputRequest>,
-    request_state: String,
-}
-
-#[derive(Serialize)]
-struct InputRequest {
-    method: &'static str,
-    params: Elicitation,
-}
-
-impl InputRequired {
-    pub fn new(params: Elicitation, request_state: String) -> Self {
-        let request = InputRequest { method: params.method(), params };
-        Self { input_requests: [(CONFIRM, request)].into(), request_state }
-    }
+/// Returns the result that asks a stateless client to fill in `form`.
+pub(super) fn input_required(form: Value, state: String) -> Value {
+    let request = Value::map([("method", METHOD.into()), ("params", form)]);
+    Value::map([
+        ("inputRequests", Value::map([(CONFIRM, request)])),
+        ("requestState", state.into()),
+    ])
 }
 
 /// Reads the result of an elicitation. Returns `Ok` if the user confirmed the call, the error that

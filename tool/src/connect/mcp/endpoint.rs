@@ -1,12 +1,11 @@
 //! Answers a validated request, independently of the transport that carried it.
 
-use std::collections::BTreeMap;
-
 use serde::Serialize;
+use serde_json::json;
 use serde_json::value::{RawValue, to_raw_value};
 
 use super::calls::{CallResponse, Calls};
-use super::changes::{Changes, Filter, Notifier, SubscriptionMeta};
+use super::changes::{Changes, Notifier, SubscriptionMeta};
 use super::config::Mcp;
 use super::json;
 use super::jsonrpc::{Id, Response};
@@ -24,8 +23,9 @@ use crate::{Caller, Runner, Runtime, diagnostics};
 pub(super) struct Endpoint {
     pub calls: Calls,
     notifier: Option<Notifier>,
-    description: Description,
-    server_info: ServerInfo,
+    /// The fields that the results of `initialize` and `server/discover` have in common.
+    description: serde_json::Value,
+    server_info: serde_json::Value,
     /// The `_meta` of every stateless result, serialized once.
     result_meta: Box<RawValue>,
 }
@@ -35,19 +35,22 @@ impl Endpoint {
     pub fn new(mcp: Mcp, runtime: Runtime, default_runner: &Runner) -> Self {
         let Mcp { name, version, instructions, no_confirm, notifier, runner } = mcp;
         let runner = runner.unwrap_or_else(|| default_runner.clone());
-        let server_info = ServerInfo { name, version };
-        let meta = BTreeMap::from([("io.modelcontextprotocol/serverInfo", &server_info)]);
+        let server_info = json!({"name": name, "version": version});
+        let meta = json!({"io.modelcontextprotocol/serverInfo": server_info});
         // Every list is declared even while it is empty, because a swap can fill it.
-        let capabilities = serde_json::json!({
+        let mut description = json!({"capabilities": {
             "logging": {},
             "prompts": {},
             "resources": {"subscribe": notifier.is_some()},
             "tools": {"listChanged": true},
-        });
+        }});
+        if let Some(instructions) = instructions {
+            description["instructions"] = instructions.into();
+        }
         Self {
             notifier,
             calls: Calls { runtime, runner, no_confirm },
-            description: Description { capabilities, instructions },
+            description,
             result_meta: to_raw_value(&meta).expect("the keys are strings"),
             server_info,
         }
@@ -63,19 +66,6 @@ impl Endpoint {
     /// Starts to collect the changes that a client may have to be told of.
     pub fn changes(&self) -> Changes {
         Changes::new(&self.calls.runtime, self.notifier.as_ref())
-    }
-
-    /// Serves `subscriptions/listen` until the client cancels it or the server stops.
-    async fn listen(
-        &self,
-        id: &Id,
-        filter: Filter,
-        version: Version,
-        peer: &impl Peer,
-    ) -> Response {
-        run_until(peer.stopping(), self.changes().listen(id, filter, peer)).await;
-        let meta = RawValue::from_string(json::to_string(&SubscriptionMeta { id }));
-        Responder { id, version, meta: &meta.expect("the text is JSON") }.complete(&Empty {}, 0)
     }
 
     pub async fn answer(&self, request: Request, caller: &Caller, peer: &impl Peer) -> Response {
@@ -100,25 +90,30 @@ impl Endpoint {
                 }
             }
             Method::ListNothing(field) => {
-                let mut list = serde_json::json!({field: []});
-                if !version.has_handshake() {
-                    (list["ttlMs"], list["cacheScope"]) = (0.into(), "private".into());
-                }
+                let mut list = json!(CacheHints::list(version));
+                list[field] = json!([]);
                 responder.complete(&list, 0)
             }
-            Method::Listen(filter) => Box::pin(self.listen(&id, *filter, version, peer)).await,
-            Method::Ping | Method::Configure(_) => responder.complete(&Empty {}, 0),
+            // A listener gets a response only if the server stops before the client cancels it.
+            Method::Listen(filter) => {
+                run_until(peer.stopping(), Box::pin(self.changes().listen(&id, *filter, peer)))
+                    .await;
+                let meta = RawValue::from_string(json::to_string(&SubscriptionMeta { id: &id }));
+                let meta = &meta.expect("the text is JSON");
+                Responder { meta, ..responder }.complete(&json!({}), 0)
+            }
+            Method::Ping | Method::Configure(_) => responder.complete(&json!({}), 0),
             Method::Initialize => {
-                let Self { description, server_info, .. } = self;
-                let protocol_version = version.as_str();
-                responder.complete(&Initialize { protocol_version, description, server_info }, 0)
+                let mut result = self.description.clone();
+                result["protocolVersion"] = version.as_str().into();
+                result["serverInfo"] = self.server_info.clone();
+                responder.complete(&result, 0)
             }
             Method::Discover => {
-                let result = Discover {
-                    supported_versions: &Version::ALL.map(Version::as_str),
-                    description: &self.description,
-                    cache: CacheHints::DISCOVER,
-                };
+                // The result is the same for every caller, so any cache may keep it.
+                let mut result = self.description.clone();
+                (result["ttlMs"], result["cacheScope"]) = (60_000.into(), "public".into());
+                result["supportedVersions"] = json!(Version::ALL.map(Version::as_str));
                 responder.complete(&result, 0)
             }
         }
@@ -174,40 +169,3 @@ impl<'a, T> VersionedResult<'a, T> {
         Self { result, result_type, meta }
     }
 }
-
-/// The fields that the results of `initialize` and `server/discover` have in common.
-#[derive(Debug, Serialize)]
-struct Description {
-    capabilities: serde_json::Value,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    instructions: Option<String>,
-}
-
-#[derive(Debug, Serialize)]
-struct ServerInfo {
-    name: String,
-    version: String,
-}
-
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-struct Initialize<'a> {
-    protocol_version: &'static str,
-    #[serde(flatten)]
-    description: &'a Description,
-    server_info: &'a ServerInfo,
-}
-
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-struct Discover<'a> {
-    supported_versions: &'a [&'static str],
-    #[serde(flatten)]
-    description: &'a Description,
-    #[serde(flatten)]
-    cache: CacheHints,
-}
-
-/// The empty JSON object.
-#[derive(Serialize)]
-struct Empty {}

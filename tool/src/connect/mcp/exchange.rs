@@ -14,7 +14,7 @@ use tokio::sync::{mpsc, oneshot};
 
 use super::endpoint::Endpoint;
 use super::json::Verbatim;
-use super::jsonrpc::{self, Id, RpcError, ServerParams};
+use super::jsonrpc::{self, Id, RpcError};
 use super::peer::Peer;
 use super::request::{Incoming, Message, Method, Request};
 use super::session::Session;
@@ -85,7 +85,7 @@ impl Exchange {
             let response = run_until(self.keep_alive(is_stateless), response).await;
             match response.unwrap_or(Ok(None)) {
                 Ok(Some(response)) if self.has_sent_event.load(Relaxed) => {
-                    self.send(response.json).await
+                    self.send(response.json).await;
                 }
                 // The request was cancelled, so its stream ends without a response.
                 Ok(None) => self.send(String::new()).await,
@@ -148,6 +148,7 @@ impl Exchange {
     async fn run(&self, mut request: Request) -> Option<jsonrpc::Response> {
         let (id, has_stream) = (request.id.clone(), self.events.is_some());
         let refuse = |error| Some(jsonrpc::Response::failure(Some(&id), &error));
+        let invalid = |why| RpcError::refused(jsonrpc::INVALID_REQUEST, why);
         let session = self.session.as_ref().filter(|_| request.client.version.has_handshake());
         match (&mut request.method, session) {
             (Method::Configure(setting), Some(session)) => {
@@ -155,18 +156,13 @@ impl Exchange {
                     return refuse(CallError::from(error).into());
                 }
             }
-            (Method::Configure(_), None) => {
-                return refuse(RpcError::refused(jsonrpc::INVALID_REQUEST, NO_SESSION));
-            }
+            (Method::Configure(_), None) => return refuse(invalid(NO_SESSION)),
             (Method::Listen(_), _) if !has_stream => {
-                return refuse(RpcError::refused(
-                    jsonrpc::INVALID_REQUEST,
-                    "a batch cannot listen",
-                ));
+                return refuse(invalid("a batch cannot listen"));
             }
             // Every line is queued until `stored_log_level` has read the session's level.
             (Method::CallTool(call), Some(_)) if has_stream => {
-                call.log_level = Some(LogLevel::Debug)
+                call.log_level = Some(LogLevel::Debug);
             }
             (Method::CallTool(_), Some(_)) => request.client.can_elicit = false,
             _ => {}
@@ -222,16 +218,16 @@ struct RequestPeer<'a> {
 }
 
 impl Peer for RequestPeer<'_> {
-    async fn notify(&self, params: impl ServerParams + Send) {
-        self.exchange.send(params.to_notification()).await;
+    async fn send(&self, message: String) {
+        self.exchange.send(message).await;
     }
 
-    async fn request(&self, params: impl ServerParams + Send) -> crate::Result<Value> {
+    async fn request(&self, method: &str, params: Value) -> crate::Result<Value> {
         let Some(session) = self.session else { return Ok(Value::Null) };
         let question = Verbatim(format!("\"{}\"", random_token()?));
         // A stream cannot be resumed, so after a disconnect nobody would learn the call's result.
         let abandoned = run_until(self.stopping(), self.exchange.disconnected());
-        self.exchange.send(params.to_request(&question)).await;
+        self.exchange.send(jsonrpc::message(Some(&question), method, &params)).await;
         run_until(abandoned, session.answer(&question, self.id)).await.unwrap_or(Ok(Value::Null))
     }
 

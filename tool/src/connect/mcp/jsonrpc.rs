@@ -63,29 +63,19 @@ pub(super) fn batch(responses: &[Response]) -> Option<String> {
     (!responses.is_empty()).then(|| json::to_string(&responses))
 }
 
-/// A message that the server starts: a request if it has an id, and otherwise a notification.
-#[derive(Serialize)]
-struct ServerMessage<'a, P> {
-    jsonrpc: &'static str,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    id: Option<&'a Id>,
-    method: &'static str,
-    params: &'a P,
-}
-
-/// The parameters of a notification or request that the server sends.
-pub(super) trait ServerParams: Serialize + Sync + Sized {
-    fn method(&self) -> &'static str;
-
-    fn to_notification(&self) -> String {
-        let (jsonrpc, method) = (JSONRPC, self.method());
-        json::to_string(&ServerMessage { jsonrpc, id: None, method, params: self })
+/// Serializes a message that the server starts: a request if it has an id, and otherwise a
+/// notification.
+pub(super) fn message(id: Option<&Id>, method: &str, params: &impl Serialize) -> String {
+    #[derive(Serialize)]
+    struct Message<'a, P> {
+        jsonrpc: &'static str,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        id: Option<&'a Id>,
+        method: &'a str,
+        params: &'a P,
     }
 
-    fn to_request(&self, id: &Id) -> String {
-        let (jsonrpc, method) = (JSONRPC, self.method());
-        json::to_string(&ServerMessage { jsonrpc, id: Some(id), method, params: self })
-    }
+    json::to_string(&Message { jsonrpc: JSONRPC, id, method, params })
 }
 
 /// A JSON-RPC error. A tool's own failure is not one: MCP reports that as a result.

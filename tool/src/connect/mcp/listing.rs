@@ -61,9 +61,6 @@ pub(super) struct CacheHints {
 }
 
 impl CacheHints {
-    /// The hints for `server/discover`, whose result is the same for every caller.
-    pub const DISCOVER: Self = Self { ttl_ms: 60_000, cache_scope: "public" };
-
     /// The hints for a list, if `version` has them. A list depends on the caller's permissions, and
     /// changes when tools are swapped or live choices change.
     pub fn list(version: Version) -> Option<Self> {

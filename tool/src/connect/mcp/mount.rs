@@ -18,7 +18,7 @@ use super::calls::CallResponse;
 use super::config::Mcp;
 use super::endpoint::{Endpoint, ResultType, VersionedResult};
 use super::json::Verbatim;
-use super::jsonrpc::{RpcError, ServerParams};
+use super::jsonrpc::{self, RpcError};
 use super::listing::ToolList;
 use super::peer::Peer;
 use super::request::{Retry, ToolCall};
@@ -189,15 +189,16 @@ impl From<RpcError> for ErrorData {
 }
 
 impl Peer for RequestContext<RoleServer> {
-    async fn notify(&self, params: impl ServerParams + Send) {
-        if let Ok(message) = serde_json::from_str::<ServerNotification>(&params.to_notification()) {
+    async fn send(&self, message: String) {
+        if let Ok(message) = serde_json::from_str::<ServerNotification>(&message) {
             drop(self.peer.send_notification(message).await);
         }
     }
 
-    async fn request(&self, params: impl ServerParams + Send) -> crate::Result<Value> {
+    async fn request(&self, method: &str, params: Value) -> crate::Result<Value> {
         // rmcp adds the id, so the message is serialized without one.
-        let request: ServerRequest = serde_json::from_str(&params.to_notification())?;
+        let request: ServerRequest =
+            serde_json::from_str(&jsonrpc::message(None, method, &params))?;
         let result = self.peer.send_request(request).await;
         // A cancellation that arrived just before the answer must win over it.
         if self.ct.is_cancelled() { Err(Error::cancelled()) } else { Ok(to_value(&result.ok())) }

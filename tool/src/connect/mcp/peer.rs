@@ -2,22 +2,23 @@
 
 use serde::Serialize;
 
-use super::jsonrpc::{Id, ServerParams};
+use super::jsonrpc::{self, Id};
 use super::version::Version;
 use crate::connect::progress::Report;
 use crate::{LogLevel, Result, Value};
 
 /// The client's end of a request that is in progress.
 pub(super) trait Peer: Sync {
-    /// Sends a notification, if the transport can carry one.
-    fn notify(&self, params: impl ServerParams + Send) -> impl Future<Output = ()> + Send;
+    /// Sends a serialized notification, if the transport can carry one.
+    fn send(&self, message: String) -> impl Future<Output = ()> + Send;
 
     /// Sends a request, and returns the client's result. The result is null if the client answers
     /// with an error, goes away, or cannot be sent a request. Several requests may be open at once.
-    fn request(
-        &self,
-        params: impl ServerParams + Send,
-    ) -> impl Future<Output = Result<Value>> + Send;
+    fn request(&self, method: &str, params: Value) -> impl Future<Output = Result<Value>> + Send;
+
+    fn notify(&self, method: &str, params: impl Serialize) -> impl Future<Output = ()> + Send {
+        self.send(jsonrpc::message(None, method, &params))
+    }
 
     /// Looks up the client's log level, for a transport that does not know it when a call starts.
     /// This runs only if the tool logs. `None` means that the client wants no lines.
@@ -31,19 +32,6 @@ pub(super) trait Peer: Sync {
     }
 }
 
-/// The parameters of `notifications/message`.
-#[derive(Serialize)]
-pub(super) struct LogMessage {
-    pub level: &'static str,
-    pub data: String,
-}
-
-impl ServerParams for LogMessage {
-    fn method(&self) -> &'static str {
-        "notifications/message"
-    }
-}
-
 /// The parameters of `notifications/progress`.
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -54,12 +42,6 @@ pub(super) struct Progress<'a> {
     total: Option<u64>,
     #[serde(skip_serializing_if = "String::is_empty")]
     message: String,
-}
-
-impl ServerParams for Progress<'_> {
-    fn method(&self) -> &'static str {
-        "notifications/progress"
-    }
 }
 
 impl<'a> Progress<'a> {

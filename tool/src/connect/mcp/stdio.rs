@@ -18,7 +18,7 @@ use super::changes::Changed;
 use super::config::Mcp;
 use super::endpoint::Endpoint;
 use super::json::Verbatim;
-use super::jsonrpc::{self, Id, Response, RpcError, ServerParams};
+use super::jsonrpc::{self, Id, Response, RpcError};
 use super::lines::{self, Chunk};
 use super::peer::Peer;
 use super::request::{self, Incoming, Message, Method, Origin, Request, Setting};
@@ -78,28 +78,28 @@ impl Mcp {
         endpoint.warn_of_unsupplied(&caller);
         let runner = endpoint.calls.runner.clone();
         let (output, mut writer) = lines::spawn_writer(output);
-        let writes = CloseOnDrop(WriteQueue::default());
+        let guard =
+            CloseOnDrop { writes: WriteQueue::default(), is_closed: watch::Sender::new(false) };
         let connection = Arc::new(Connection {
             endpoint,
             caller,
             output,
-            writes: writes.0.clone(),
+            writes: guard.writes.clone(),
             request_permits: Semaphore::new(REQUEST_PERMITS as usize).into(),
             server_permits: Semaphore::new(16).into(),
             listener_permits: Semaphore::new(MAX_LISTENERS).into(),
-            is_closed: watch::Sender::new(false),
+            is_closed: guard.is_closed.clone(),
             state: Mutex::default(),
         });
 
         // The reader is a task, because a worker thread can spawn tasks without waking another.
         let mut reader = JoinSet::new();
         reader.spawn(Arc::clone(&connection).read(input));
-        let stop_listeners = StopListenersOnDrop(connection.is_closed.clone());
         let mut write_failure = None;
         let writer_failed = async { write_failure = (&mut writer).await.ok() };
         let read = run_until(writer_failed, reader.join_next()).await;
         let read = read.flatten().map(|joined| joined?);
-        drop((reader, stop_listeners));
+        drop(reader);
         connection.close(write_failure.is_some());
         drop(connection);
         let written = match write_failure {
@@ -114,23 +114,18 @@ impl Mcp {
     }
 }
 
-/// Cancels the queued writes when the server's future is dropped, as it is on SIGTERM. The program
-/// then waits only for running calls, so a write that started later could be cut in half.
-struct CloseOnDrop(WriteQueue);
+/// Acts when the server's future is dropped, as it is on SIGTERM. It cancels the queued writes,
+/// because the program then waits only for running calls, so a write that started later could be
+/// cut in half. It also stops the listeners, which would keep the output open.
+struct CloseOnDrop {
+    writes: WriteQueue,
+    is_closed: watch::Sender<bool>,
+}
 
 impl Drop for CloseOnDrop {
     fn drop(&mut self) {
-        self.0.close();
-    }
-}
-
-/// Marks the connection as closed, which ends the tasks that forward changes. They would otherwise
-/// keep the output open after the server's future has been dropped.
-struct StopListenersOnDrop(watch::Sender<bool>);
-
-impl Drop for StopListenersOnDrop {
-    fn drop(&mut self) {
-        self.0.send_replace(true);
+        self.writes.close();
+        self.is_closed.send_replace(true);
     }
 }
 
@@ -292,9 +287,7 @@ impl Connection {
         match setting {
             Setting::LogLevel(level) => state.log_level = Some(*level),
             Setting::Subscribe(_) if state.subscriptions.len() >= MAX_SUBSCRIPTIONS => {
-                return Err(format!(
-                    "{MAX_SUBSCRIPTIONS} resources are subscribed; unsubscribe one"
-                ));
+                return Err(format!("the limit is {MAX_SUBSCRIPTIONS} subscriptions; end one"));
             }
             Setting::Subscribe(uri) => _ = state.subscriptions.insert(uri.clone()),
             Setting::Unsubscribe(uri) => _ = state.subscriptions.remove(uri),
@@ -328,18 +321,15 @@ impl Connection {
         response.filter(|_| !signal.is_raised())
     }
 
-    /// Ends the open questions, since their answers can no longer be read. If the output has
-    /// failed, this also cancels the requests, since their responses can no longer be written.
+    /// Ends the listeners, and the open questions, whose answers can no longer be read. If the output
+    /// has failed, this also cancels the requests, since their responses can no longer be written.
     fn close(&self, has_output_failed: bool) {
         let mut state = self.state();
+        self.is_closed.send_replace(true);
         state.questions.clear();
         if has_output_failed {
             state.requests.values().for_each(Signal::cancel);
         }
-    }
-
-    async fn send(&self, line: String) {
-        drop(self.output.send((line, acquire(&self.server_permits, 1).await)));
     }
 }
 
@@ -348,15 +338,15 @@ async fn acquire(permits: &Arc<Semaphore>, count: u32) -> OwnedSemaphorePermit {
 }
 
 impl Peer for Connection {
-    async fn notify(&self, params: impl ServerParams + Send) {
-        self.send(params.to_notification()).await;
+    async fn send(&self, line: String) {
+        drop(self.output.send((line, acquire(&self.server_permits, 1).await)));
     }
 
     async fn stopping(&self) {
         drop(self.is_closed.subscribe().wait_for(|is_closed| *is_closed).await);
     }
 
-    async fn request(&self, params: impl ServerParams + Send) -> crate::Result<Value> {
+    async fn request(&self, method: &str, params: Value) -> crate::Result<Value> {
         let (sender, answer) = oneshot::channel();
         let id = {
             let mut state = self.state();
@@ -370,12 +360,11 @@ impl Peer for Connection {
                 ));
             }
             state.questions_asked += 1;
-            let id =
-                Verbatim(Value::from(format!("question-{}", state.questions_asked)).to_string());
+            let id = Verbatim(format!("\"question-{}\"", state.questions_asked));
             state.questions.insert(id.clone(), sender);
             id
         };
-        self.send(params.to_request(&id)).await;
+        self.send(jsonrpc::message(Some(&id), method, &params)).await;
         Ok(answer.await.ok().and_then(|answer| answer.get().parse().ok()).unwrap_or_default())
     }
 }
