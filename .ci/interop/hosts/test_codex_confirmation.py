@@ -51,14 +51,18 @@ def act_as_user(process: Process, questions: list[str]) -> None:
 def app_server(codex: Codex, questions: list[str]) -> Iterator[Chat]:
     turns: queue.Queue[Turn] = queue.Queue()
     log = codex.home.with_name("host.log")
-    with scripted_model(codex.api, turns) as url, log.open("w") as errors, subprocess.Popen(
-        [codex.name, "app-server", *codex.options(url, approved=["newsroom"])],
-        cwd=codex.project,
-        env=codex.environment,
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        stderr=errors,
-    ) as process:
+    with (
+        scripted_model(codex.api, turns) as url,
+        log.open("w") as errors,
+        subprocess.Popen(
+            [codex.name, "app-server", *codex.options(url, approved=["newsroom"])],
+            cwd=codex.project,
+            env=codex.environment,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=errors,
+        ) as process,
+    ):
         user = threading.Thread(target=act_as_user, args=[process, questions], daemon=True)
         user.start()
         try:
