@@ -180,7 +180,8 @@ pub fn register(tool: &TokenStream, slice: &str, spec: &str, fields: &TokenStrea
 /// Like [`register`], for a function that may be a method.
 pub fn register_tool(tool: &TokenStream, function: &Function, fields: &TokenStream) -> TokenStream {
     let entry = entry(tool, "TOOLS", "ToolSpec", fields, function.owner.as_ref());
-    if function.owner.is_some() {
+    // Most tools are not indented, and so not in an `impl` block. They are spared the check below.
+    if function.owner.is_some() || proc_macro::Span::call_site().column() == 1 {
         return quote!(const _: () = { #entry };);
     }
     // A signature without `Self` does not show whether the function is in an `impl` block. There,

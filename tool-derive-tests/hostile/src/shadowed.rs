@@ -23,6 +23,9 @@ macro_rules! concat {
 macro_rules! module_path {
     () => {};
 }
+macro_rules! assert {
+    () => {};
+}
 macro_rules! unreachable {
     () => {};
 }
@@ -76,6 +79,55 @@ async fn walk(
     _cx: &::renamed::Context,
 ) -> Walk {
     ::core::future::ready(way).await
+}
+
+#[derive(::renamed::Input, ::renamed::Output)]
+#[input(crate = ::renamed, integer)]
+#[output(crate = ::renamed, integer)]
+enum Gear {
+    First = 1,
+}
+
+#[derive(::renamed::Input, ::renamed::Output)]
+#[input(crate = ::renamed)]
+#[output(crate = ::renamed)]
+#[serde(untagged)]
+enum Ride {
+    Parked,
+    Geared(Gear),
+    Pushed {
+        #[serde(flatten)]
+        walk: Walk,
+    },
+}
+
+const fn unchanged(input: ::renamed::InputDefinition) -> ::renamed::InputDefinition {
+    input
+}
+
+#[::renamed::tool(crate = ::renamed, errors = "shown", prefix = "side")]
+impl Side {
+    /// Rides.
+    ///
+    /// # Returns
+    ///
+    /// The ride.
+    #[tool]
+    #[output(rename = "ride")]
+    fn ride(
+        /// How.
+        #[input(alias = "trip", refine = unchanged)]
+        ride: Ride,
+        #[input(flatten)] _walk: Walk,
+    ) -> Ride {
+        ride
+    }
+}
+
+mod indented {
+    /// Rests.
+    #[::renamed::tool(crate = ::renamed)]
+    fn rest() {}
 }
 
 #[::renamed::subscriber(crate = ::renamed, invoker = "*", tool = "walk")]

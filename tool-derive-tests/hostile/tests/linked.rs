@@ -22,7 +22,7 @@ fn run(call: Call) -> Outcome {
 fn every_tool_is_registered() {
     let tools = runtime().tools();
     let ids: Vec<_> = tools.iter().map(|tool| tool.id()).collect();
-    assert_eq!(ids, ["finished", "idle", "post:ship", "walk"]);
+    assert_eq!(ids, ["finished", "idle", "post:ship", "rest", "side:ride", "walk"]);
 }
 
 #[test]

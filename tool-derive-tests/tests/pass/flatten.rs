@@ -162,7 +162,9 @@ fn build_reports_what_the_compiler_cannot_see() {
     assert_refused::<Colliding>("`take` is the wire name of two values");
     assert_refused::<Endless>("cannot be flattened into itself");
     assert_refused::<Labelled<Word>>("only a struct or a map can be flattened");
-    assert_refused::<Labelled<BTreeMap<String, u8>>>("only one flattened map can take the other keys");
+    assert_refused::<Labelled<BTreeMap<String, u8>>>(
+        "only one flattened map can take the other keys",
+    );
 }
 
 #[derive(Output)]
