@@ -21,3 +21,6 @@ mod agents {}
 
 #[doc = include_str!("deployment.md")]
 mod deployment {}
+
+#[doc = include_str!("oauth.md")]
+mod oauth {}

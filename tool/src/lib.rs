@@ -74,6 +74,7 @@
 //! | Feature | Adds |
 //! |---|---|
 //! | `cli` | `tool::cli::main`, which makes any binary a tool host |
+//! | `oauth` | `Auth::oauth` in `tool::http`, which identifies MCP clients by OAuth access tokens |
 //! | `orchestration` | `tool::orchestration`, for workflow platforms such as Activepieces |
 //! | `mcp` | `tool::mcp`: an MCP server on stdio, and with `http` on Streamable HTTP |
 //! | `rmcp` | `tool::mcp::Mount`, which offers the tools within a server made with rmcp |

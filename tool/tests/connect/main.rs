@@ -8,6 +8,7 @@ mod handles;
 mod http;
 mod mcp;
 mod mcp_sessions;
+mod oauth;
 mod orchestration;
 mod reduction;
 mod site;

@@ -41,6 +41,11 @@ pub(super) fn command() -> Command {
         .args([
             option("listen", "ADDR", "Where to listen").default_value("127.0.0.1:8080"),
             flag("no-auth", "Treat every client as the caller; allowed only on a loopback address"),
+            option("oauth-issuer", "URL", "Identify MCP clients by this issuer's access tokens")
+                .requires("public-url")
+                .conflicts_with("no-auth"),
+            option("public-url", "URL", "The URL that MCP clients are given, for OAuth")
+                .requires("oauth-issuer"),
             flag("message-only", "Respond to a workflow with only the message, as Drupal does"),
             option(
                 "allow-origin",
@@ -67,6 +72,12 @@ fn parse_origin(text: &str) -> Result<String, &'static str> {
 
 pub(super) async fn run(invocation: &Invocation<'_>) -> Result<(), Failure> {
     let connectors = connectors(invocation)?;
+    let oauth = invocation.value("oauth-issuer").zip(invocation.value("public-url"));
+    if oauth.is_some() && !connectors.contains(&invoker::MCP) {
+        return Err(Failure::Usage("--oauth-issuer is for mcp, which is not served".to_owned()));
+    }
+    let mut with_secrets = connectors.clone();
+    with_secrets.retain(|connector| oauth.is_none() || *connector != invoker::MCP);
     let address = invocation.value("listen").unwrap_or_default();
     let cannot_listen = |why| Failure::Failed(format!("cannot listen on {address}: {why}"));
     let resolved = tokio::net::lookup_host(address).await;
@@ -87,7 +98,11 @@ pub(super) async fn run(invocation: &Invocation<'_>) -> Result<(), Failure> {
     let auth = match invocation.settings.auth.clone() {
         _ if invocation.is_set("no-auth") => Auth::disabled(invocation.caller.clone()),
         Some(auth) => auth,
-        None => secrets(invocation, &connectors, &link_secret)?,
+        None => secrets(invocation, &with_secrets, &link_secret)?,
+    };
+    let auth = match oauth {
+        Some((issuer, public_url)) => with_oauth(auth, issuer, public_url)?,
+        None => auth,
     };
     let server = configure(invocation, Server::new(invocation.runtime.clone(), auth))?
         .allow_host(&address.ip().to_string());
@@ -99,15 +114,28 @@ pub(super) async fn run(invocation: &Invocation<'_>) -> Result<(), Failure> {
         note(&format!("{connector}: http://{address}{path}"));
         router = router.merge(routes);
     }
-    if uses_caller_flags {
-        invocation.report_hidden_tools();
-    } else {
+    if !uses_caller_flags {
         note("this program identifies callers itself; --as, --grant and TOOL_*_SECRET are ignored");
+    } else if !with_secrets.is_empty() {
+        invocation.report_hidden_tools();
     }
     let serving = server.serve(listener, router.fallback(not_found));
     note(&format!("listening on http://{address}"));
     serving.await;
     Ok(())
+}
+
+#[cfg(feature = "oauth")]
+fn with_oauth(auth: Auth, issuer: &str, public_url: &str) -> Result<Auth, Failure> {
+    let auth =
+        auth.with_oauth(issuer, public_url).map_err(|why| Failure::Usage(why.to_string()))?;
+    note(&format!("mcp accepts only access tokens from {issuer} for {public_url}"));
+    Ok(auth)
+}
+
+#[cfg(not(feature = "oauth"))]
+fn with_oauth(_: Auth, _: &str, _: &str) -> Result<Auth, Failure> {
+    Err(Failure::missing_feature("oauth"))
 }
 
 async fn not_found(uri: Uri) -> Refusal {

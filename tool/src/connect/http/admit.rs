@@ -39,7 +39,8 @@ impl Server {
     ///
     /// Returns the first of these that applies: 403 for an origin or host that is not allowed, 401
     /// without a valid credential, 429 if the caller has exceeded the rate limit, 415 for a POST
-    /// that is not JSON, and 413 or 408 for a body that is too large or arrives too slowly.
+    /// that is not JSON, and 413 or 408 for a body that is too large or arrives too slowly. With
+    /// OAuth, 503 takes the place of 401 if the issuer's keys cannot be downloaded.
     pub async fn admit(
         &self,
         invoker: &'static str,
@@ -73,6 +74,10 @@ impl Server {
         if let Some(origin) = text(header::ORIGIN) {
             let is_same_origin =
                 origin.split_once("://").is_some_and(|(_, own)| own.eq_ignore_ascii_case(host));
+            // A proxy may have replaced the public host name in `Host`.
+            #[cfg(feature = "oauth")]
+            let is_same_origin = is_same_origin
+                || self.auth.oauth.as_ref().is_some_and(|oauth| oauth.origin == origin);
             if !is_same_origin
                 && !self.allowed_origins.iter().any(|allowed| allowed.eq_ignore_ascii_case(origin))
             {
@@ -97,12 +102,7 @@ impl Server {
     }
 
     async fn authenticate(&self, invoker: &'static str, head: &Parts) -> Result<Caller, Refusal> {
-        let caller = self.auth.identify(head, invoker).await.map_err(CallError::from)?.ok_or_else(|| {
-            let message = format!("send a credential for {invoker}, as a bearer token or with Basic authentication");
-            // A `Basic` challenge would make a browser show its own sign-in dialog.
-            Refusal::new(StatusCode::UNAUTHORIZED, message)
-                .header(header::WWW_AUTHENTICATE, HeaderValue::from_static("Bearer realm=\"tools\""))
-        })?;
+        let caller = self.identify(invoker, head).await?;
         if let Some(limiter) = &self.rate_limiter
             && let Err(until) = limiter.check_key(&caller.name().to_owned())
         {
@@ -111,6 +111,39 @@ impl Server {
             return Err(Refusal::new(StatusCode::TOO_MANY_REQUESTS, message).retry_after(seconds));
         }
         Ok(caller)
+    }
+
+    async fn identify(&self, invoker: &'static str, head: &Parts) -> Result<Caller, Refusal> {
+        #[cfg(feature = "oauth")]
+        if let Some(oauth) = self.auth.oauth.as_ref().filter(|_| invoker == crate::invoker::MCP) {
+            let sent = super::auth::Credentials::from_headers(&head.headers);
+            let bearer = sent.as_ref().filter(|sent| sent.user().is_none());
+            // Boxed so that this large future does not slow down the other methods.
+            return Box::pin(oauth.identify(bearer.map(|sent| sent.secret()), self.runtime()))
+                .await;
+        }
+        self.auth.identify(head, invoker).await.map_err(CallError::from)?.ok_or_else(|| {
+            let message = format!(
+                "send a credential for {invoker}, as a bearer token or with Basic authentication"
+            );
+            // A `Basic` challenge would make a browser show its own sign-in dialog.
+            Refusal::new(StatusCode::UNAUTHORIZED, message).header(
+                header::WWW_AUTHENTICATE,
+                HeaderValue::from_static("Bearer realm=\"tools\""),
+            )
+        })
+    }
+
+    /// Refuses an MCP call of `tool` with the challenge that makes an OAuth client ask its user for
+    /// the missing scopes.
+    #[cfg(all(feature = "mcp", feature = "oauth"))]
+    pub(in crate::connect) fn check_scopes(
+        &self,
+        caller: &Caller,
+        tool: &str,
+    ) -> Result<(), Refusal> {
+        let oauth = self.auth.oauth.as_ref();
+        oauth.map_or(Ok(()), |oauth| oauth.check_scopes(caller, tool, self.runtime()))
     }
 
     async fn read_body(&self, head: &Parts, body: &mut Body) -> Result<Vec<u8>, Refusal> {

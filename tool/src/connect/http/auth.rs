@@ -9,6 +9,8 @@ use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use subtle::ConstantTimeEq;
 
+#[cfg(feature = "oauth")]
+use super::oauth::Resource;
 use crate::connect::future::BoxFuture;
 use crate::diagnostics::catch_panics;
 use crate::{Caller, Error, Result};
@@ -19,7 +21,12 @@ type Authenticate =
 /// How a [`Server`](super::Server) identifies its callers. There is no default method.
 #[derive(Clone)]
 #[must_use]
-pub struct Auth(Method);
+pub struct Auth {
+    method: Method,
+    /// Takes the place of `method` for MCP.
+    #[cfg(feature = "oauth")]
+    pub(super) oauth: Option<Arc<Resource>>,
+}
 
 #[derive(Clone)]
 enum Method {
@@ -36,6 +43,14 @@ struct Secret {
 }
 
 impl Auth {
+    fn new(method: Method) -> Self {
+        Self {
+            method,
+            #[cfg(feature = "oauth")]
+            oauth: None,
+        }
+    }
+
     /// Identifies callers with a function of the request's head and the invoker's id. If the
     /// function returns `None`, the response is 401.
     ///
@@ -57,7 +72,7 @@ impl Auth {
     where
         F: Future<Output = Result<Option<Caller>>> + Send + 'static,
     {
-        Self(Method::Custom(Arc::new(move |request, invoker| {
+        Self::new(Method::Custom(Arc::new(move |request, invoker| {
             Box::pin(authenticate(request, invoker))
         })))
     }
@@ -87,17 +102,54 @@ impl Auth {
             }
             accepted.push(Secret { invoker, text, caller });
         }
-        Ok(Self(Method::Secrets(accepted.into())))
+        Ok(Self::new(Method::Secrets(accepted.into())))
+    }
+
+    /// Identifies MCP clients by OAuth access tokens, and refuses every caller of the other
+    /// connectors. `issuer` identifies the authorization server, exactly as its tokens' `iss` claim
+    /// does. `public_url` is the URL that clients are given, and must be in each token's audience.
+    ///
+    /// The caller's name is `{issuer}#{subject}`, and its data is the token's
+    /// [`Claims`](super::Claims). Each scope except `*` grants the permission of the same name.
+    /// The issuer is first contacted when a token arrives.
+    ///
+    /// ```
+    /// let auth = tool::http::Auth::oauth("https://id.example.org", "https://tools.example.org/mcp")?;
+    /// # Ok::<(), tool::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// Fails if either URL is not `https` and not on loopback, or has a user name, a query or a
+    /// fragment.
+    #[cfg(feature = "oauth")]
+    pub fn oauth(issuer: &str, public_url: &str) -> Result<Self> {
+        Self::secrets([])?.with_oauth(issuer, public_url)
+    }
+
+    /// Identifies MCP clients as [`oauth`](Self::oauth) does, and keeps this method for the other
+    /// connectors only.
+    ///
+    /// # Errors
+    ///
+    /// Fails as `oauth` does, or if authentication is [disabled](Self::disabled), which would open
+    /// the other connectors to everyone who can reach the public URL.
+    #[cfg(feature = "oauth")]
+    pub fn with_oauth(self, issuer: &str, public_url: &str) -> Result<Self> {
+        if self.is_disabled() {
+            return Err(Error::failed("OAuth cannot be combined with disabled authentication"));
+        }
+        Ok(Self { oauth: Some(Arc::new(Resource::new(issuer, public_url)?)), ..self })
     }
 
     /// Treats everyone who can reach the server as `caller`. The server then accepts only loopback
     /// names in the `Host` header, which keeps out web pages but not other programs.
     pub fn disabled(caller: Caller) -> Self {
-        Self(Method::Disabled(caller))
+        Self::new(Method::Disabled(caller))
     }
 
     pub(super) fn is_disabled(&self) -> bool {
-        matches!(self.0, Method::Disabled(_))
+        matches!(self.method, Method::Disabled(_))
     }
 
     pub(super) async fn identify(
@@ -105,7 +157,7 @@ impl Auth {
         request: &Parts,
         invoker: &'static str,
     ) -> Result<Option<Caller>> {
-        match &self.0 {
+        match &self.method {
             Method::Disabled(caller) => Ok(Some(caller.clone())),
             Method::Custom(authenticate) => {
                 catch_panics(async { authenticate(request.clone(), invoker).await }).await

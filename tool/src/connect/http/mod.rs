@@ -20,6 +20,8 @@
 
 mod admit;
 mod auth;
+#[cfg(feature = "oauth")]
+mod oauth;
 mod refusal;
 mod response;
 mod serve;
@@ -29,6 +31,8 @@ pub(super) mod stream;
 
 pub use self::admit::Admitted;
 pub use self::auth::{Auth, Credentials};
+#[cfg(feature = "oauth")]
+pub use self::oauth::Claims;
 pub use self::refusal::Refusal;
 #[cfg(any(feature = "cli", feature = "explorer", feature = "mcp", feature = "orchestration"))]
 pub(super) use self::response::json;

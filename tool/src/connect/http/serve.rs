@@ -33,6 +33,11 @@ impl Server {
     pub async fn serve_until(&self, mut listener: TcpListener, router: Router, stop: impl Future) {
         // This builds each route's service once. Otherwise axum would build it for each request.
         let router = router.with_state(());
+        #[cfg(feature = "oauth")]
+        let router = match self.auth.oauth {
+            Some(_) => self.oauth_metadata().fallback_service(router).with_state(()),
+            None => router,
+        };
         let mut http = http1::Builder::new();
         http.timer(TokioTimer::new()).header_read_timeout(self.request_timeout);
         let connections = GracefulShutdown::new();

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use axum::Router;
-use axum::http::{HeaderName, HeaderValue, Method, StatusCode};
+use axum::http::{HeaderName, HeaderValue, Method, StatusCode, header};
 use axum::routing::MethodRouter;
 use governor::{DefaultKeyedRateLimiter, Quota};
 use tower_http::cors::{AllowHeaders, CorsLayer};
@@ -87,6 +87,17 @@ impl Server {
         &self.runner
     }
 
+    /// Returns a router that serves the metadata from which clients discover the issuer of
+    /// [`Auth::oauth`]. It is empty for other methods of authentication.
+    ///
+    /// [`serve`](Self::serve) and [`serve_until`](Self::serve_until) add these routes themselves. If
+    /// you serve your application another way, merge them at its root.
+    #[cfg(feature = "oauth")]
+    pub fn oauth_metadata<S: Clone + Send + Sync + 'static>(&self) -> Router<S> {
+        let oauth = self.auth.oauth.as_ref();
+        oauth.map_or_else(Router::new, |oauth| oauth.metadata(self.runtime.clone()))
+    }
+
     /// Builds a connector's router. Each route also matches with a trailing slash, and sends CORS
     /// headers to the allowed origins.
     pub fn router<S: Clone + Send + Sync + 'static>(
@@ -111,9 +122,8 @@ impl Server {
             .collect();
         let cors =
             CorsLayer::new().allow_origin(origins).allow_methods([Method::GET, Method::POST]);
-        router.layer(
-            cors.allow_headers(AllowHeaders::mirror_request())
-                .expose_headers([HeaderName::from_static("mcp-session-id")]),
-        )
+        // A page must read these headers to continue a session and to start an OAuth sign-in.
+        let exposed = [HeaderName::from_static("mcp-session-id"), header::WWW_AUTHENTICATE];
+        router.layer(cors.allow_headers(AllowHeaders::mirror_request()).expose_headers(exposed))
     }
 }

@@ -93,6 +93,12 @@ async fn answer(State(this): State<Arc<Connector>>, request: Request) -> Result<
     };
     let incoming = request::parse(&body, origin);
     drop(body);
+    #[cfg(feature = "oauth")]
+    if let Incoming::One(Message::Request(request)) = &incoming
+        && let Method::CallTool(call) = &request.method
+    {
+        this.service.server.check_scopes(&caller, &call.name)?;
+    }
     let (session, new_id) = match &incoming {
         // If the store is down, the client gets no session id, and continues without a session.
         Incoming::One(Message::Request(it)) if matches!(it.method, Method::Initialize) => {
