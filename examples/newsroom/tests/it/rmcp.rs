@@ -118,17 +118,14 @@ async fn on_stdio_both_eras_pass_a_handle_and_confirm() {
 }
 
 #[tokio::test]
-async fn on_http_both_eras_pass_a_handle_and_only_the_stateless_one_can_confirm() {
+async fn on_http_both_eras_pass_a_handle_and_confirm() {
     let newsroom = Newsroom::new();
     let (key, serving) = (newsroom.key(2, "mcp"), newsroom.serve(&[]));
     let transport = || {
         let config = StreamableHttpClientTransportConfig::with_uri(format!("{}/mcp", serving.url));
         StreamableHttpClientTransport::from_config(config.auth_header(&key))
     };
-    Client::connect(transport(), STATELESS).await.deletes_once_confirmed().await;
-
-    let client = Client::connect(transport(), HANDSHAKE).await;
-    let (node, _) = client.round_trip().await;
-    assert!(client.refusal("delete_node", &node).await.contains("--no-confirm"));
-    assert_eq!(client.call("read_node", &node).await.is_error, None);
+    for version in [HANDSHAKE, STATELESS] {
+        Client::connect(transport(), version).await.deletes_once_confirmed().await;
+    }
 }
