@@ -17,3 +17,4 @@ pub(crate) mod signal;
 pub(crate) mod state;
 #[cfg(feature = "store")]
 pub mod store;
+mod sync;

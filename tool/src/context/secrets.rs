@@ -4,13 +4,19 @@
 
 use std::collections::BTreeSet;
 use std::ops::{Bound, Range};
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, Weak};
+use std::sync::{Arc, Mutex, OnceLock, Weak};
+
+use super::sync::lock;
+use crate::definition::text::shorten;
 
 /// What is shown in place of a sensitive value.
 pub(crate) const MASK: &str = "[sensitive]";
 
 /// Shorter values are not searched for, because they would also match ordinary words and numbers.
 const MIN_CHARACTERS: usize = 8;
+
+/// How many encodings may be nested, as when `Debug` prints a URL that has JSON in its query.
+const MAX_LAYERS: usize = 3;
 
 type Values = Mutex<BTreeSet<Vec<u8>>>;
 
@@ -41,20 +47,35 @@ impl Secrets {
         // Tools often trim a value before they use it.
         let value = value.trim();
         if value.chars().nth(MIN_CHARACTERS - 1).is_some() {
-            lock(&self.0).insert(value.into());
+            // Error messages shorten long values. URL parsers keep a `%41` that is already in the
+            // value, and the search then decodes it together with the escapes that they added.
+            let decoded = Layer::new(value).decode(decode_percent).map(|layer| layer.bytes);
+            let decoded = decoded.filter(|bytes| bytes.len() >= MIN_CHARACTERS);
+            let spellings = [value.into(), shorten(value).as_bytes().to_vec()];
+            lock(&self.0).extend(spellings.into_iter().chain(decoded));
         }
     }
 
     /// Replaces each secret in `text`, whether it is raw, escaped or percent-encoded. Returns
     /// whether there was one.
     pub fn mask(&self, text: &mut String) -> bool {
+        self.mask_except(text, || "")
+    }
+
+    /// Like [`mask`](Self::mask), but keeps the secrets that also occur in the text that `shown`
+    /// returns, which the reader receives anyway.
+    pub fn mask_except<'a>(&self, text: &mut String, shown: impl FnOnce() -> &'a str) -> bool {
         let values = lock(&self.0);
-        let decoders: [Decoder; 4] = [|_| None, decode_escape, decode_percent, decode_form];
-        let mut found: Vec<_> =
-            decoders.into_iter().flat_map(|decoder| find(&values, text, decoder)).collect();
-        found.sort_by_key(|range| range.start);
+        let mut found = find(&values, text);
+        if found.is_empty() {
+            return false;
+        }
+        let shown: BTreeSet<_> =
+            find(&values, shown()).into_iter().map(|(_, value)| value).collect();
+        found.retain(|(_, value)| !shown.contains(value));
+        found.sort_by_key(|(range, _)| range.start);
         let (mut masked, mut end) = (String::new(), 0);
-        for range in &found {
+        for (range, _) in &found {
             if range.start >= end {
                 masked.extend([&text[end..text.floor_char_boundary(range.start)], MASK]);
             }
@@ -65,75 +86,105 @@ impl Secrets {
     }
 }
 
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-/// Decodes the escape sequence at the start of a text. Returns its bytes and its length.
-type Decoder = fn(&str) -> Option<(Vec<u8>, usize)>;
+/// A range of a text, and the secret that it decodes to.
+type Match<'v> = (Range<usize>, &'v [u8]);
 
 /// Returns the ranges of `text` that decode to one of `values`. Decoding the text, instead of
 /// encoding the values, finds them whichever characters the encoder chose to escape.
-fn find(values: &BTreeSet<Vec<u8>>, text: &str, decoder: Decoder) -> Vec<Range<usize>> {
-    if values.is_empty() {
-        return Vec::new();
-    }
-    let (mut decoded, mut offsets) = (Vec::new(), Vec::new());
-    let mut at = 0;
-    while at < text.len() {
-        let escape = text.get(at..).and_then(decoder);
-        let (bytes, length) = match &escape {
-            Some((bytes, length)) => (bytes.as_slice(), *length),
-            None => (&text.as_bytes()[at..=at], 1),
-        };
-        decoded.extend(bytes);
-        offsets.resize(decoded.len(), at);
-        at += length;
-    }
-    offsets.push(at);
-
-    let (mut found, mut start) = (Vec::new(), 0);
-    while start < decoded.len() {
-        let length = longest_prefix(values, &decoded[start..]);
-        found.extend(length.map(|length| offsets[start]..offsets[start + length]));
-        start += length.unwrap_or(1);
+fn find<'v>(values: &'v BTreeSet<Vec<u8>>, text: &str) -> Vec<Match<'v>> {
+    let mut pending = Vec::from_iter((!values.is_empty()).then(|| Layer::new(text)));
+    let mut found = Vec::new();
+    while let Some(layer) = pending.pop() {
+        let mut start = 0;
+        while start < layer.bytes.len() {
+            let value = longest_prefix(values, &layer.bytes[start..]);
+            let end = start + value.map_or(1, <[u8]>::len);
+            found.extend(value.map(|value| (layer.offsets[start]..layer.offsets[end], value)));
+            start = end;
+        }
+        if layer.depth < MAX_LAYERS {
+            pending.extend(layer.decode(decode_escape));
+            pending.extend(layer.decode(decode_percent));
+            if layer.bytes.contains(&b'+') {
+                pending.extend(layer.decode(decode_form));
+            }
+        }
     }
     found
 }
 
-/// Returns the length of the longest of `values` that `text` starts with.
-fn longest_prefix(values: &BTreeSet<Vec<u8>>, mut text: &[u8]) -> Option<usize> {
+/// Returns the longest of `values` that `text` starts with.
+fn longest_prefix<'v>(values: &'v BTreeSet<Vec<u8>>, mut text: &[u8]) -> Option<&'v [u8]> {
     loop {
         let up_to_text = (Bound::Unbounded, Bound::Included(text));
         let nearest = values.range::<[u8], _>(up_to_text).next_back()?;
         let shared = nearest.iter().zip(text).take_while(|(left, right)| left == right).count();
         if shared == nearest.len() {
-            return Some(shared);
+            return Some(nearest);
         }
         text = &text[..shared];
     }
 }
 
-/// Decodes an escape sequence of JSON or of Rust's `Debug`.
-fn decode_escape(text: &str) -> Option<(Vec<u8>, usize)> {
-    let rest = text.strip_prefix('\\')?;
-    if let Some(rest) = rest.strip_prefix("u{") {
-        let digits = &rest[..rest.bytes().take(7).position(|byte| byte == b'}')?];
-        let char = char::from_u32(u32::from_str_radix(digits, 16).ok()?)?;
-        return Some((char.to_string().into(), digits.len() + 4));
-    }
-    // The lengths of `\n`, of `\u00e9`, and of a surrogate pair.
-    [2, 6, 12].into_iter().find_map(|length| {
-        let char: String = serde_json::from_str(&format!("\"{}\"", text.get(..length)?)).ok()?;
-        Some((char.into(), length))
-    })
+/// A text after it has been decoded `depth` times.
+struct Layer {
+    bytes: Vec<u8>,
+    /// The position of each byte in the original text, followed by the length of that text.
+    offsets: Vec<usize>,
+    depth: usize,
 }
 
-fn decode_percent(text: &str) -> Option<(Vec<u8>, usize)> {
-    Some((vec![u8::from_str_radix(text.strip_prefix('%')?.get(..2)?, 16).ok()?], 3))
+/// Decodes the escape sequence at the start of a text. Returns its bytes and its length.
+type Decoder = fn(&[u8]) -> Option<(Vec<u8>, usize)>;
+
+impl Layer {
+    fn new(text: &str) -> Self {
+        Self { bytes: text.into(), offsets: (0..=text.len()).collect(), depth: 0 }
+    }
+
+    /// Returns the next layer, or `None` if `decoder` finds nothing to decode.
+    fn decode(&self, decoder: Decoder) -> Option<Self> {
+        (0..self.bytes.len()).find_map(|at| decoder(&self.bytes[at..]))?;
+        let (mut bytes, mut offsets, mut at) = (Vec::new(), Vec::new(), 0);
+        while at < self.bytes.len() {
+            let escape = decoder(&self.bytes[at..]);
+            bytes.extend(escape.as_ref().map_or(&self.bytes[at..=at], |(decoded, _)| decoded));
+            offsets.resize(bytes.len(), self.offsets[at]);
+            at += escape.map_or(1, |(_, length)| length);
+        }
+        offsets.push(self.offsets[at]);
+        Some(Self { bytes, offsets, depth: self.depth + 1 })
+    }
+}
+
+/// Decodes an escape sequence of JSON or of Rust.
+fn decode_escape(text: &[u8]) -> Option<(Vec<u8>, usize)> {
+    match text.strip_prefix(b"\\")? {
+        [b'\'', ..] => Some((vec![b'\''], 2)),
+        [b'0', ..] => Some((vec![0], 2)),
+        [b'x', rest @ ..] => Some((vec![hex(rest.get(..2)?)? as u8], 4)),
+        [b'u', b'{', rest @ ..] => {
+            let digits = &rest[..rest.iter().take(7).position(|byte| *byte == b'}')?];
+            Some((char::from_u32(hex(digits)?)?.to_string().into(), digits.len() + 4))
+        }
+        // The lengths of `\n`, of `\u00e9`, and of a surrogate pair.
+        _ => [2, 6, 12].into_iter().find_map(|length| {
+            let quoted = [b"\"", text.get(..length)?, b"\""].concat();
+            Some((serde_json::from_slice::<String>(&quoted).ok()?.into(), length))
+        }),
+    }
+}
+
+fn decode_percent(text: &[u8]) -> Option<(Vec<u8>, usize)> {
+    let byte = hex(text.strip_prefix(b"%")?.get(..2)?)?;
+    Some((vec![byte as u8], 3))
 }
 
 /// Form encoding is percent-encoding that also writes a space as `+`.
-fn decode_form(text: &str) -> Option<(Vec<u8>, usize)> {
-    if text.starts_with('+') { Some((vec![b' '], 1)) } else { decode_percent(text) }
+fn decode_form(text: &[u8]) -> Option<(Vec<u8>, usize)> {
+    if text.starts_with(b"+") { Some((vec![b' '], 1)) } else { decode_percent(text) }
+}
+
+fn hex(digits: &[u8]) -> Option<u32> {
+    digits.iter().try_fold(0, |number, digit| Some(number * 16 + char::from(*digit).to_digit(16)?))
 }

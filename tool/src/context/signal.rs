@@ -1,9 +1,10 @@
 //! Cancellation that works on any executor.
 
-use std::sync::{Arc, Mutex, OnceLock, PoisonError, Weak};
+use std::sync::{Arc, Mutex, OnceLock, Weak};
 use std::task::{Poll, Waker};
 
 use super::error::ErrorKind;
+use super::sync::lock;
 
 /// Stops a call from outside. Give a clone to [`Call::signal`](crate::Call::signal).
 ///
@@ -93,8 +94,4 @@ impl Signal {
             waiting.push(waker.clone());
         }
     }
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> std::sync::MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

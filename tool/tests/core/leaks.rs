@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex};
 
 use tool::event::{OutputTransform, PostInvoke};
 use tool::{Context, DynamicTool, Error, ErrorKind, Media, Output, Ref, Reply, Value};
-use tool::{Operation, OutputDefinition, subscriber, tool};
+use tool::{Input, InputDefinition, Operation, OutputDefinition, subscriber, tool};
 
 use crate::fixture::{User, builder, runtime};
 
@@ -180,5 +180,34 @@ fn a_misspelt_invoker_is_refused_after_a_swap_too() {
             assert!(wrong.build().unwrap_err().to_string().contains(r#"no invoker "mpc""#));
         }
         assert!(builder.hide("mcp", "added").build().is_ok());
+    }
+}
+
+/// The error of a tool that takes `sent` as a sensitive `T`, and fails with `text`.
+async fn failure<T: Input>(sent: impl Into<Value>, text: &str) -> String {
+    let text = text.to_owned();
+    let body = move |_, _| std::future::ready(Err::<Value, _>(Error::failed(&text)));
+    let secret = InputDefinition::new::<T>("secret", "A secret.").sensitive();
+    let runtime = builder().tool(DynamicTool::new("fail", "Fails.", body).input(secret)).build();
+    runtime.unwrap().call("fail").input("secret", sent).execute().await.unwrap_err().to_string()
+}
+
+#[tokio::test]
+async fn a_secret_is_masked_under_several_encodings() {
+    let cases = [
+        ("BEGIN KEY\nMIIEvQ", r"BEGIN KEY\\nMIIEvQ"),
+        ("hunter\"2hunter", r#"hunter\\\"2hunter"#),
+        ("p@ss/word+1", "p%2540ss%252Fword%252B1"),
+        ("hunter\"2 hunter", "hunter%5C%222+hunter"),
+        ("hunter\"2hunter", "hunter%255C%25222hunter"),
+        ("it's a secret", r"it\'s a secret"),
+        ("blåbærsyltetøy", r"bl\xc3\xa5b\xc3\xa6rsyltet\xc3\xb8y"),
+        ("my pass%41word", "my%20pass%41word"),
+    ];
+    for (secret, spelling) in cases {
+        assert_eq!(
+            failure::<String>(secret, &format!("a%20<{spelling}>")).await,
+            "a%20<[sensitive]>"
+        );
     }
 }
