@@ -68,7 +68,7 @@ pub trait Input: Sized {
     fn describe(tables: &mut Tables) -> Field {
         // Validation tries a hand-written `read`, so that its error is reported with the others.
         let base = <Self::Base as Input>::describe(tables);
-        tables.with_parser::<Self>(base, |value| Self::read(value).map(drop))
+        tables.with_parser::<Self>(base, parse::<Self>)
     }
 
     #[doc(hidden)]
@@ -76,6 +76,14 @@ pub trait Input: Sized {
     fn to_entry(&self, name: &str) -> Option<(String, Value)> {
         Some((name.to_owned(), self.to_value()))
     }
+}
+
+/// The [`Parser`](super::describe::tables::Parser) of `T`.
+pub(crate) fn parse<T: Input>(
+    value: Reader<'_>,
+    parsed: Option<&mut Value>,
+) -> Result<(), Invalid> {
+    T::read(value).map(|value| parsed.into_iter().for_each(|parsed| *parsed = value.to_value()))
 }
 
 /// The type of a documented parameter: an [`Input`], or a borrowed string.

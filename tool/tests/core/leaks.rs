@@ -211,3 +211,33 @@ async fn a_secret_is_masked_under_several_encodings() {
         );
     }
 }
+
+#[cfg(all(feature = "url", feature = "uuid"))]
+#[tokio::test]
+async fn a_secret_is_masked_as_its_type_prints_it() {
+    for sent in [
+        "https://API.example.org?key=hunter2hunter2",
+        "https://app:hunter2hunter2@db.example.org:443/x",
+    ] {
+        let url: url::Url = sent.parse().unwrap();
+        assert_eq!(failure::<url::Url>(sent, &format!("no {url}")).await, "no [sensitive]");
+        let debug = failure::<Vec<url::Url>>([sent], &format!("{url:?}")).await;
+        assert!(debug.contains("[sensitive]") && !debug.contains("hunter2"), "{debug}");
+    }
+    let sent = "67E55044-10B1-426F-9247-BB680E5FE0C8";
+    assert_eq!(failure::<uuid::Uuid>(sent, &sent.to_lowercase()).await, "[sensitive]");
+}
+
+#[tokio::test]
+async fn the_keys_of_a_sensitive_dictionary_are_masked_but_field_names_are_not() {
+    #[derive(Input)]
+    struct Account {
+        /// The balance of each card.
+        balances: std::collections::BTreeMap<String, u8>,
+    }
+    let sent = serde_json::json!({"balances": {"4111111111111111": 1}});
+    assert_eq!(
+        failure::<Account>(sent, "balances of 4111111111111111").await,
+        "balances of [sensitive]"
+    );
+}

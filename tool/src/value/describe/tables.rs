@@ -9,7 +9,7 @@ use crate::context::error::Result;
 use crate::definition::field::RefinerKey;
 use crate::definition::{Field, Key, Members, NamedType, Types};
 use crate::value::entity::loader::Loader;
-use crate::value::{BoxFuture, Invalid, Reader};
+use crate::value::{BoxFuture, Invalid, Reader, Value};
 
 /// A field together with everything that it refers to. It is cheap to clone.
 #[derive(Clone)]
@@ -18,8 +18,8 @@ pub(crate) struct Definition {
     pub tables: Arc<Tables>,
 }
 
-/// Tries a hand-written `Input::read`, and discards the value.
-pub(crate) type Parser = fn(Reader<'_>) -> Result<(), Invalid>;
+/// Tries a hand-written `Input::read`, and on request stores the result's `to_value`.
+pub(crate) type Parser = fn(Reader<'_>, Option<&mut Value>) -> Result<(), Invalid>;
 
 /// Narrows the definition of an input, given the call's other inputs.
 pub(crate) type Refiner = dyn for<'a> Fn(Definition, Reader<'a>, &'a Context) -> Result<Refining<'a>, Invalid>

@@ -21,7 +21,7 @@ macro_rules! text_type {
             describe: |tables| {
                 let mut field = Field::new(Kind::String);
                 field.constraints.add($constraint);
-                tables.with_parser::<$ty>(field, |value| <$ty>::read(value).map(drop))
+                tables.with_parser::<$ty>(field, crate::value::input::parse::<$ty>)
             },
             read: |$value| $read,
             to_value: |$this| $text,

@@ -146,7 +146,7 @@ impl<'d> Inspector<'_, 'd> {
     /// The message with which a hand-written `Input::read` refuses the value, if it does.
     pub(super) fn parser_error(self, id: NodeId, field: &Field) -> Option<String> {
         let parser = self.tables.parsers[&field.hooks.parser?];
-        parser(Reader { document: self.document, id }).err().map(|invalid| invalid.0.1)
+        parser(Reader { document: self.document, id }, None).err().map(|invalid| invalid.0.1)
     }
 
     /// The variant that the map at `id` names, if `field` is a tagged map.

@@ -1,11 +1,13 @@
 //! Finds the sensitive values in a document, and hides them from logs, errors and questions.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use super::inspector::Inspector;
+use super::validator::Place;
 use crate::context::secrets::{MASK, Secrets};
-use crate::definition::{Field, Kind};
-use crate::value::{Definition, Document, NodeId, ROOT, Token};
+use crate::definition::{Field, Format, Kind};
+use crate::value::{Definition, Document, NodeId, ROOT, Reader, Token};
 use crate::{Context, Value};
 
 /// What an error may say about the location of a value.
@@ -32,7 +34,10 @@ impl Document {
     #[inline]
     pub fn collect_secrets(&self, root: &Definition, cx: &Context) {
         if let Some(secrets) = &cx.secrets {
-            self.inspect(&root.tables).collect_secrets(ROOT, &root.field, secrets);
+            let inspector = self.inspect(&root.tables);
+            inspector.find_secrets((ROOT, &root.field), &mut |(id, field)| {
+                inspector.collect(id, Some(field), secrets);
+            });
         }
     }
 
@@ -93,33 +98,75 @@ impl<'d> Inspector<'_, 'd> {
         value
     }
 
-    fn collect_secrets(self, id: NodeId, field: &'d Field, secrets: &Secrets) {
-        let document = self.document;
+    /// Visits the outermost sensitive values at or within `place`, including the locked ones.
+    pub(super) fn find_secrets(
+        self,
+        place @ (id, field): Place<'d>,
+        visit: &mut dyn FnMut(Place<'d>),
+    ) {
         if field.policy.sensitive {
-            return match document.token(id) {
-                Token::Text(span) => secrets.insert(document.str(span)),
-                Token::List(_) | Token::Map(_) => {
-                    document
-                        .children(id)
-                        .for_each(|(id, _)| self.collect_secrets(id, field, secrets));
-                }
-                // A number, or an entity's id.
-                _ => secrets.insert(document.value(id).to_string().trim_matches('"')),
-            };
+            return visit(place);
         }
         if let Some(form) = self.form(id, field) {
-            return self.collect_secrets(id, form, secrets);
+            return self.find_secrets((id, form), visit);
         }
-        self.children(id, field).for_each(|(id, field)| self.collect_secrets(id, field, secrets));
-        for locked in self.locked_fields(id, field) {
-            self.collect_secrets(document.entry(id, &locked.name), locked, secrets);
+        let locked =
+            self.locked_fields(id, field).map(|it| (self.document.entry(id, &it.name), it));
+        self.children(id, field).chain(locked).for_each(|child| self.find_secrets(child, visit));
+    }
+
+    /// Adds everything in a sensitive value to `secrets`. The value need not fit `field`.
+    fn collect(self, id: NodeId, field: Option<&'d Arc<Field>>, secrets: &Secrets) {
+        let document = self.document;
+        let field = field.map(|field| self.form(id, field).unwrap_or(field));
+        if let Token::List(_) | Token::Map(_) = document.token(id) {
+            let defined: BTreeMap<_, _> =
+                field.iter().flat_map(|it| self.children(id, it)).collect();
+            let is_map = matches!(document.token(id), Token::Map(_));
+            for (child, _) in document.children(id) {
+                let inner = defined.get(&child).copied();
+                // The name of a field is public, but any other key is part of the value.
+                if is_map && inner.is_none_or(|inner| inner.name.is_empty()) {
+                    secrets.insert(document.key(child));
+                }
+                self.collect(child, inner, secrets);
+            }
+            return;
+        }
+        let field = field.filter(|_| !document.is_output);
+        let is_uri = field.is_some_and(|field| field.constraints.format == Some(Format::Uri));
+        for value in
+            [document.value(id)].into_iter().chain(field.and_then(|it| self.parsed(id, it)))
+        {
+            match value.as_str() {
+                Some(uri) if is_uri => uri_parts(uri).for_each(|part| secrets.insert(part)),
+                Some(text) => secrets.insert(text),
+                // A number, or an entity's id.
+                None => secrets.insert(value.to_string().trim_matches('"')),
+            }
         }
     }
 
+    /// The value as the tool receives it, if its type may normalize it as `Url` and `Uuid` do.
+    fn parsed(self, id: NodeId, field: &Field) -> Option<Value> {
+        let (parser, mut parsed) = (self.tables.parsers[&field.hooks.parser?], Value::Null);
+        self.check(id, field).ok().filter(|()| field.kind.is_scalar())?;
+        parser(Reader { document: self.document, id }, Some(&mut parsed)).ok()?;
+        Some(parsed)
+    }
+
     /// The locked fields of the map at `id`, if there is a map.
-    fn locked_fields(self, id: NodeId, field: &'d Field) -> impl Iterator<Item = &'d Field> {
+    fn locked_fields(self, id: NodeId, field: &'d Field) -> impl Iterator<Item = &'d Arc<Field>> {
         let is_map = matches!(self.document.token(id), Token::Map(_));
         let fields = self.tables.fields(self.variant(id, field).map_or(field, |variant| variant));
-        fields.iter().map(|field| &**field).filter(move |field| is_map && field.policy.locked)
+        fields.iter().filter(move |field| is_map && field.policy.locked)
     }
+}
+
+/// Lists a URI, and its password, path, query and fragment, which `Url`'s `Debug` prints apart.
+fn uri_parts(uri: &str) -> impl Iterator<Item = &str> {
+    let rest = uri.split_once("://").map_or("", |(_, rest)| rest);
+    let (authority, rest) = rest.split_at(rest.find(['/', '?', '#']).unwrap_or(rest.len()));
+    let password = authority.rsplit_once('@').and_then(|(user, _)| user.splitn(2, ':').last());
+    [uri].into_iter().chain(password).chain(rest.split(['?', '#']))
 }
