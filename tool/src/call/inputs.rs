@@ -73,8 +73,10 @@ pub(super) async fn accept_one(
     }
     // The default is inserted before validation, because the refiner may have excluded it.
     let is_left_out = document.is_left_out((document.entry(ROOT, &field.name), field));
-    let gap = Some(Slot::new(ROOT, field, false)).filter(|_| is_left_out);
-    let default = gap.and_then(|gap| default_value(document, &root, gap));
+    let default = match is_left_out {
+        true => default_value(document, &root, Slot::new(ROOT, field, false))?,
+        false => None,
+    };
     default.iter().for_each(|default| document.set_named(&field.name, default));
     let accepted = async {
         let validation = document.inspect(&root.tables).validate_input(field);

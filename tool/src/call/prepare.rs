@@ -111,8 +111,8 @@ impl Question {
     }
 
     /// Serializes the computed defaults, for a connector that receives the answer in a later
-    /// request. Pass the text to [`Call::pin`] then. Sensitive defaults are left out, so the text
-    /// can be stored. It may hold locked values, so do not send it to the caller.
+    /// request. Pass the text to [`Call::pin`] then. Sensitive values are left out and are computed
+    /// again, so the text can be stored. It may hold locked values, so do not send it to the caller.
     pub fn pinned(&self) -> String {
         self.execution.arguments.document.pinned.as_ref().map(|it| it.to_text()).unwrap_or_default()
     }

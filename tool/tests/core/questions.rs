@@ -134,3 +134,45 @@ async fn each_of_a_calls_signals_stops_it() {
         assert_eq!(prepared.run().await.unwrap_err().kind(), ErrorKind::Cancelled);
     }
 }
+
+#[derive(Input)]
+struct Note {
+    /// Its number.
+    number: u32,
+    /// Its PIN.
+    #[input(sensitive)]
+    pin: Option<String>,
+}
+
+fn notes() -> Vec<Note> {
+    [None, Some("s3cret".to_owned())].map(|pin| Note { number: next_number(), pin }).into()
+}
+
+/// Shreds notes.
+///
+/// # Returns
+///
+/// Their numbers and PINs.
+#[tool(destructive)]
+fn shred(
+    /// The notes.
+    #[input(default = notes())]
+    notes: Vec<Note>,
+) -> Vec<String> {
+    notes.iter().map(|note| format!("{} {:?}", note.number, note.pin)).collect()
+}
+
+#[tokio::test]
+async fn the_part_of_a_default_that_was_shown_is_pinned() {
+    let call = || runtime().call_as("shred", "cli");
+    let question = ask(call()).await;
+    let (pinned, shown) = (question.pinned(), shown(&question));
+    assert!(!pinned.contains("s3cret"), "{pinned}");
+    let outcome = call().pin(&pinned).confirmed().execute().await.unwrap();
+    let expected = [format!("{} None", shown[0]), format!(r#"{} Some("s3cret")"#, shown[1])];
+    assert_eq!(outcome.returned::<Vec<String>>().unwrap(), &expected);
+
+    // The question showed a PIN for a note that no longer has one.
+    let error = call().pin(&pinned.replace("/1/", "/0/")).confirmed().execute().await.unwrap_err();
+    assert!(error.to_string().starts_with("a default has changed") && !error.tool_ran(), "{error}");
+}

@@ -3,8 +3,9 @@
 
 use super::validator::{EntitySlot, Slot, Validation};
 use crate::definition::Field;
-use crate::value::{Definition, Document, NodeId};
-use crate::{Result, Value};
+use crate::value::pinned::Pin;
+use crate::value::{Definition, Document, NodeId, ROOT, Token};
+use crate::{Error, Result, Value};
 
 impl<'d> Validation<'d> {
     /// Completes the document and returns its entity values, including those in defaults. Fails if
@@ -37,7 +38,7 @@ fn fill<'d>(
     root: &'d Definition,
     gap: Slot<'d>,
 ) -> Result<Vec<EntitySlot<'d>>> {
-    let Some(default) = default_value(document, root, gap) else { return Ok(Vec::new()) };
+    let Some(default) = default_value(document, root, gap)? else { return Ok(Vec::new()) };
     let id = document.push(gap.id, &gap.field.name, &default);
     // The default is validated too, because it may be computed, or a refiner may have excluded it.
     let inspector = document.inspect(&root.tables);
@@ -56,21 +57,44 @@ pub(crate) fn default_value(
     document: &mut Document,
     root: &Definition,
     gap: Slot<'_>,
-) -> Option<Value> {
+) -> Result<Option<Value>> {
     let Some(key) = gap.field.hooks.computed_default else {
-        return gap.field.default.as_ref().filter(|_| !gap.field.imported).map(Value::from);
+        return Ok(gap.field.default.as_ref().filter(|_| !gap.field.imported).map(Value::from));
     };
     let compute = root.tables.defaults[&key];
     let location = document.pinned.is_some().then(|| location(document, gap.id, gap.field));
     let value = match document.pinned.as_mut().zip(location) {
         Some((pinned, location)) => {
-            let is_sensitive = gap.secret || root.tables.has_secrets(gap.field);
-            Value::from(&pinned.0.entry(location).or_insert_with(|| (compute(), is_sensitive)).0)
+            let pin = pinned.0.entry(location).or_insert_with(|| pin(compute(), root, gap));
+            let changed = "a default has changed since the call was confirmed; call the tool again";
+            Value::from(pin.restore(compute).ok_or_else(|| Error::failed(changed))?)
         }
         None => compute().into(),
     };
-    // A computed `None` leaves the field out, unless null was the field's sample default too.
-    (!value.is_null() || gap.field.default.as_ref().is_some_and(|it| it.is_null())).then_some(value)
+    // A computed null means "left out", unless the value computed at build time was also null and
+    // was kept as the default.
+    let keeps_null = gap.field.default.as_ref().is_some_and(|it| it.is_null());
+    Ok((!value.is_null() || keeps_null).then_some(value))
+}
+
+/// Pairs the default of `slot` with the locations of its sensitive parts.
+fn pin(value: serde_json::Value, root: &Definition, slot: Slot<'_>) -> Pin {
+    let (document, mut secrets) = (Document::of(&Value::from(&value)), Vec::new());
+    let prepend = |pointer: String, id: NodeId| {
+        let node = document.nodes[id as usize];
+        match document.token(node.parent) {
+            Token::List(_) => format!("/{}{pointer}", node.key.start),
+            _ => format!("/{}{pointer}", document.key(id).replace('~', "~0").replace('/', "~1")),
+        }
+    };
+    document.inspect(&root.tables).find_secrets((ROOT, slot.field), &mut |(id, _)| {
+        if !matches!(document.token(id), Token::Absent | Token::Null) {
+            secrets.push(document.ancestry(id).fold(String::new(), prepend));
+        }
+    });
+    // The empty pointer stands for the whole value.
+    secrets.extend(slot.secret.then(String::new));
+    Pin { value, secrets, is_redacted: false }
 }
 
 /// Identifies a field of one map. Unlike a path, this does not shorten long keys.
