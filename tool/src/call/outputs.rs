@@ -124,7 +124,7 @@ fn check_entities(
         entity.is_some_and(|entity| !entity.allows(caller, Operation::Read))
     });
     let Some((first, _)) = forbidden.first() else { return Ok(()) };
-    let problem = format!(
+    let mut problem = format!(
         "the output `{}` of `{}` is an entity that the caller may not read; leave it out, or mark the output `#[output(skip_access_check)]`",
         path(*first),
         tool.id(),
@@ -134,15 +134,18 @@ fn check_entities(
     }
     // The write is committed, so failing now would invite a retry. Only the reference is kept,
     // which leaves subscribers nothing to reveal.
+    target.call.cx.secrets.iter().for_each(|secrets| _ = secrets.mask(&mut problem));
     log(format_args!("warning: {problem}"));
     forbidden.into_iter().for_each(|(_, index)| outputs.entities[index].unload());
     Ok(())
 }
 
 #[inline]
-fn mask_secrets(target: Target<'_>, Results { message, hints, .. }: &mut Results) {
+fn mask_secrets(target: Target<'_>, Results { message, hints, media, .. }: &mut Results) {
     if let Some(secrets) = &target.call.cx.secrets {
         message.iter_mut().chain(hints).for_each(|text| _ = secrets.mask(text));
+        // A masked URI would not be valid, so the attachment is sent without one.
+        media.iter_mut().for_each(|media| _ = media.uri.take_if(|uri| secrets.mask(uri)));
     }
 }
 

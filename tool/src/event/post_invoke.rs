@@ -114,7 +114,13 @@ impl<'a> PostInvoke<'a> {
     }
 
     /// Replaces the text that a model reads. Other callers still receive the outputs.
+    ///
+    /// Sensitive values in the text are masked, unless the outputs hold them too.
     pub fn set_text(&mut self, text: impl Into<String>) {
-        self.outcome.results.text = Some(text.into());
+        let mut text = text.into();
+        if let Some(secrets) = &self.scope.cx.secrets {
+            secrets.mask_except(&mut text, || self.outcome.json());
+        }
+        self.outcome.results.text = Some(text);
     }
 }

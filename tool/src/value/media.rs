@@ -18,7 +18,7 @@ use std::fmt;
 pub struct Media {
     media_type: String,
     bytes: Vec<u8>,
-    uri: Option<String>,
+    pub(crate) uri: Option<String>,
 }
 
 impl Media {

@@ -241,3 +241,52 @@ async fn the_keys_of_a_sensitive_dictionary_are_masked_but_field_names_are_not()
         "balances of [sensitive]"
     );
 }
+
+/// Downloads a file.
+///
+/// # Returns
+///
+/// The account.
+#[tool(operation = "read")]
+fn download(
+    #[doc = "A key."]
+    #[input(sensitive)]
+    key: &str,
+    #[doc = "An account."]
+    #[input(sensitive)]
+    account: String,
+) -> Reply<String> {
+    let file =
+        |uri: &str| Media::new("text/plain", "").with_uri(format!("https://example.org/{uri}"));
+    Reply::new(account).attach(file(&format!("?key={key}"))).attach(file("public"))
+}
+
+#[subscriber(invoker = "batch", tool = "download", keeps_shape)]
+fn summarize_download(event: &mut PostInvoke<'_>) {
+    event.set_text("hunter2hunter2 opens account-7");
+}
+
+#[tokio::test]
+async fn a_subscribers_text_and_an_attachments_uri_reveal_no_more_than_the_outputs() {
+    let call = runtime().call_as("download", "batch").input("key", "hunter2hunter2");
+    let outcome = call.input("account", "account-7").execute().await.unwrap();
+    assert_eq!(outcome.text(), "[sensitive] opens account-7");
+    let uris: Vec<_> = outcome.media().iter().map(Media::uri).collect();
+    assert_eq!(uris, [None, Some("https://example.org/public")]);
+}
+
+#[tokio::test]
+async fn a_path_in_the_log_does_not_quote_the_start_of_a_long_secret() {
+    let secret = "hunter2-".repeat(40);
+    let body = async |inputs: Value, _| {
+        let owners = Value::map([(inputs["key"].as_str().unwrap(), Ref::new(User(Some(13))))]);
+        Ok(Value::map([("owners", owners)]))
+    };
+    let tool = DynamicTool::new("owners", "Finds owners.", body)
+        .operation(Operation::Read)
+        .input(InputDefinition::new::<String>("key", "A key.").sensitive())
+        .output(OutputDefinition::new::<serde_json::Value>("owners", "The owner of each key."));
+    let call = builder().tool(tool).build().unwrap().call("owners").input("key", secret);
+    let logged = format!("{:?}", call.execute().await.unwrap_err());
+    assert!(logged.contains("[sensitive]") && !logged.contains("hunter2"), "{logged}");
+}
