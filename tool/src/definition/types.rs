@@ -109,6 +109,37 @@ impl Types {
         }
     }
 
+    /// Applies `change` to `root` and to every field within it. Other fields may share a named
+    /// type, so each is copied under a new key.
+    pub(crate) fn change_all(&mut self, root: &mut Field, change: &dyn Fn(&mut Field)) {
+        self.change_once(root, change, &mut BTreeMap::new());
+    }
+
+    fn change_once(
+        &mut self,
+        field: &mut Field,
+        change: &dyn Fn(&mut Field),
+        copies: &mut BTreeMap<Key, Key>,
+    ) {
+        change(field);
+        let mut copy = None;
+        let inner = match &mut field.kind {
+            Kind::List(item) | Kind::Dictionary(item) => std::slice::from_mut(item),
+            Kind::Record(members) | Kind::Tagged(members) | Kind::Mixed(members) => match members {
+                Members::Inline(members) => Arc::make_mut(members),
+                Members::Named(key) if copies.contains_key(key) => return *key = copies[key],
+                Members::Named(key) => {
+                    let named = self.0[key].clone();
+                    *key = *copies.entry(*key).or_insert_with(Key::generate);
+                    Arc::make_mut(&mut copy.insert((*key, named)).1.members)
+                }
+            },
+            _ => return,
+        };
+        inner.iter_mut().for_each(|it| self.change_once(Arc::make_mut(it), change, copies));
+        self.0.extend(copy);
+    }
+
     /// Whether `root` or any field within it passes `test`.
     pub(crate) fn contains(&self, root: &Field, test: impl Fn(&Field) -> bool) -> bool {
         if root.kind.is_scalar() {

@@ -80,6 +80,8 @@ struct Normalizer<'a> {
     /// Whether the invoker accepts a name. Any other is published in a safe spelling.
     accepts_name: fn(&str) -> bool,
     removed: HashSet<u64>,
+    /// The lists and maps that were visited, as they were before their contents were normalized.
+    containers: Vec<Arc<Field>>,
     changed: bool,
 }
 
@@ -94,6 +96,7 @@ impl<'a> Normalizer<'a> {
             new_keys,
             accepts_name: |_| true,
             removed,
+            containers: Vec::new(),
             changed,
         }
     }
@@ -107,7 +110,9 @@ impl<'a> Normalizer<'a> {
             self.contents(&root.field).await?
         };
         Ok(match field.filter(|_| self.changed) {
-            Some(field) => Definition { field, tables: Arc::clone(&self.tables) },
+            Some(field) => {
+                Definition { field: self.forget_removed(field), tables: Arc::clone(&self.tables) }
+            }
             None => root.clone(),
         })
     }
@@ -174,16 +179,29 @@ impl<'a> Normalizer<'a> {
             Kind::Mixed(_) => Some(Kind::Mixed(self.members(field).await?)),
             _ => return Ok(Some(Arc::clone(field))),
         };
-        let Some(kind) = kind else { return Ok(None) };
-        let mut new = Field { kind, ..Field::clone(field) };
-        if !self.removed.is_empty()
-            && self.tables.contains(field, |it| self.removed.contains(&it.id))
-        {
-            // Samples would show what was removed, and a set's items may differ only in that part.
-            (new.default, new.hooks.computed_default) = (None, None);
-            (new.examples, new.constraints.unique) = (Vec::new(), false);
+        self.containers.push(Arc::clone(field));
+        Ok(kind.map(|kind| Arc::new(Field { kind, ..Field::clone(field) })))
+    }
+
+    /// Updates the fields that contained a removed field. In a recursive type, those are known only
+    /// after every field has been visited.
+    fn forget_removed(&mut self, mut root: Arc<Field>) -> Arc<Field> {
+        if self.removed.is_empty() {
+            return root;
         }
-        Ok(Some(Arc::new(new)))
+        let lost_a_part =
+            |field: &&Arc<Field>| self.tables.contains(field, |it| self.removed.contains(&it.id));
+        let affected: HashSet<_> =
+            self.containers.iter().filter(lost_a_part).map(|it| it.id).collect();
+        Arc::make_mut(&mut self.tables).types.change_all(Arc::make_mut(&mut root), &|field| {
+            if affected.contains(&field.id) {
+                // Drop the default and examples, which contain removed fields. Drop `unique`,
+                // because items may now be equal.
+                (field.default, field.hooks.computed_default) = (None, None);
+                (field.examples, field.constraints.unique) = (Vec::new(), false);
+            }
+        });
+        root
     }
 
     fn published_members(&self, parent: &Field) -> Vec<Arc<Field>> {

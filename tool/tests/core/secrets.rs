@@ -130,3 +130,43 @@ async fn the_application_locks_for_all_invokers_or_one() {
         assert_eq!(told.inputs().count(), inputs);
     }
 }
+
+#[derive(Output, PartialEq, Eq, PartialOrd, Ord)]
+struct Tree {
+    /// Its branches.
+    kids: std::collections::BTreeSet<Tree>,
+    /// Its groves.
+    groves: Vec<Grove>,
+    /// Its token.
+    #[output(sensitive)]
+    token: String,
+}
+
+#[derive(Output, PartialEq, Eq, PartialOrd, Ord)]
+struct Grove {
+    /// Its trees.
+    #[output(examples = [vec![leaf("example")]])]
+    trees: Vec<Tree>,
+}
+
+fn leaf(token: &str) -> Tree {
+    Tree { kids: [].into(), groves: Vec::new(), token: token.into() }
+}
+
+/// Grows a tree.
+///
+/// # Returns
+///
+/// The trees.
+#[tool(operation = "read")]
+fn grow() -> Vec<Tree> {
+    vec![Tree { kids: [leaf("a"), leaf("b")].into(), ..leaf("c") }]
+}
+
+#[tokio::test]
+async fn a_recursive_type_is_redacted_even_if_its_secret_comes_last() {
+    let leaf = r#"{"kids":[],"groves":[]}"#;
+    let outcome = runtime().call_as("grow", "discreet").execute().await.unwrap();
+    assert_eq!(outcome.json(), format!(r#"{{"result":[{{"kids":[{leaf},{leaf}],"groves":[]}}]}}"#));
+    assert!(!outcome.published().to_value().to_string().contains("example"));
+}
