@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 
 use super::scope::{Scope, event_methods};
-use crate::value::{Definition, Document, NodeId};
+use crate::value::{Definition, Document, NodeId, Token};
 use crate::{InputDefinition, OutputDefinition, Value};
 
 /// What a subscriber did to a value.
@@ -62,6 +62,12 @@ macro_rules! transform {
             /// The path of the value, as in `lines[0].qty`.
             pub fn path(&self) -> String {
                 self.document.path(self.id)
+            }
+
+            /// Whether the value is an item of a list.
+            pub fn is_list_item(&self) -> bool {
+                let parent = self.document.nodes[self.id as usize].parent;
+                matches!(self.document.token(parent), Token::List(_))
             }
 
             /// The value.

@@ -13,9 +13,6 @@ use crate::{InputDefinition, Value, subscriber};
 /// What the templates of JSON, Python, PHP and JavaScript write in place of a missing value.
 const NULL_WORDS: [&str; 4] = ["null", "NULL", "None", "undefined"];
 
-/// From this size on, a JavaScript sender may already have rounded an integer.
-const EXACT_INTEGERS: i128 = 1 << 53;
-
 /// Runs after the application's subscribers, which may know better what a value means.
 #[subscriber(invoker = "*", capability = Capability::Repair, invalid_only, priority = -1000)]
 fn repair(event: &mut InputTransform<'_>) {
@@ -29,14 +26,16 @@ fn repair(event: &mut InputTransform<'_>) {
         word.is_empty() || (NULL_WORDS.contains(word) && !is_a_choice(word, definition))
     });
     let repaired = match null_word {
-        // Free text of the wrong length was still meant as text.
+        // For free text, "" and "null" are real values, even if they break a length limit.
         Some(_) if is_free_text(definition) && definition.constraints().patterns.is_empty() => None,
         Some("" | "undefined") if is_optional => return event.remove(),
         Some("" | "undefined") => None,
+        // Python writes `None` both for a missing value and for null, and here the two differ.
+        Some("None") if is_optional && definition.is_nullable() => None,
         Some(_) if definition.is_nullable() => Some(Value::Null),
         Some(_) if is_optional => return event.remove(),
         Some(_) => None,
-        None => convert(definition, value, || event.path()),
+        None => convert(definition, value, event.is_list_item()),
     };
     if let Some(repaired) = repaired {
         event.set(repaired);
@@ -67,7 +66,7 @@ fn is_a_choice(word: &str, definition: &InputDefinition) -> bool {
 fn convert(
     definition: &InputDefinition,
     value: &Value,
-    path: impl Fn() -> String,
+    is_item_of_outer_list: bool,
 ) -> Option<Value> {
     match (definition.shape(), value) {
         (Shape::Integer, Value::String(text)) => integer(text.trim()),
@@ -80,15 +79,19 @@ fn convert(
         (Shape::Boolean, Value::Integer(bit @ (0 | 1))) => Some((*bit == 1).into()),
         // Floats are not converted, because `1.10` has already become `1.1`.
         (Shape::String, Value::Integer(integer)) => {
-            (integer.abs() < EXACT_INTEGERS).then(|| integer.to_string().into())
+            (integer.abs() <= Value::MAX_SAFE_INTEGER).then(|| integer.to_string().into())
         }
         (Shape::String, Value::String(text)) => match definition.constraints() {
             rules if rules.choices.is_some() => choice(text, definition),
             rules if rules.format == Some(Format::Uri) => Some(encode_uri(text.trim()).into()),
             _ => (!is_free_text(definition)).then(|| text.trim().into()),
         },
+        // Models send these for an optional input that they have no value for.
+        (Shape::List(_), Value::Integer(0) | Value::Bool(false)) if !definition.is_required() => {
+            None
+        }
         (Shape::List(item), _) => {
-            let mut items = items(value, &item, path)?;
+            let mut items = items(value, &item, is_item_of_outer_list)?;
             if definition.constraints().unique {
                 let mut seen = HashSet::new();
                 items.retain(|item| seen.insert(item.canonical()));
@@ -109,12 +112,11 @@ fn convert(
             }
             Some(value)
         }
-        // The runtime tries each form in turn, and would take "1" for `true` if that came first.
-        (Shape::Mixed(forms), Value::String(text)) => {
+        // Convert "0" and "1" to numbers here, or an earlier boolean form would claim them.
+        (Shape::Mixed(forms), Value::String(text)) if matches!(text.trim(), "0" | "1") => {
             let takes_numbers =
                 |form: &InputDefinition| matches!(form.shape(), Shape::Integer | Shape::Float);
-            number(text)
-                .filter(|it| matches!(it.as_u64(), Some(0 | 1)) && forms.iter().any(takes_numbers))
+            number(text).filter(|_| forms.iter().any(takes_numbers))
         }
         _ => None,
     }
@@ -152,31 +154,50 @@ fn only_match<'a>(text: &str, names: impl Iterator<Item = &'a str>) -> Option<Va
         (0..text.len()).filter(|at| !joins(*at)).map(|at| text[at]).collect::<String>()
     };
     let (text, wanted) = (text.trim(), letters(text.trim()));
-    // Case carries meaning in a unit's symbol: `mW` is not `MW`, and `Mb` is not `MB`.
-    let is_symbol = |text: &str| text.chars().count() == 2 && text.contains(char::is_uppercase);
     let mut matching = names.filter(|name| letters(name) == wanted);
     let only = matching.next().filter(|_| matching.next().is_none())?;
-    (only == text || !(is_symbol(only) && is_symbol(text))).then(|| only.into())
+    let capitals = |text: &str| text.replace(|char: char| !char.is_uppercase(), "");
+    let differs_in_case = capitals(only) != capitals(text);
+    (!differs_in_case || !(could_be_a_unit(only) || could_be_a_unit(text))).then(|| only.into())
 }
 
-/// Percent-encodes the characters that browsers show unencoded after the host. Spaces, quotes and
-/// braces are left to be refused, because they suggest prose, several URIs or a template.
+/// Whether `text` looks like a unit's symbol, where case carries meaning: `m` is not `M`, and `mWh`
+/// is not `MWh`. That is one or two letters, or a few whose case is unlike that of a word.
+fn could_be_a_unit(text: &str) -> bool {
+    let has_inner_capital = text.chars().skip(1).any(char::is_uppercase);
+    match text.chars().filter(|char| char.is_alphabetic()).count() {
+        ..=2 => true,
+        3..=5 => has_inner_capital && text.contains(char::is_lowercase),
+        _ => false,
+    }
+}
+
+/// Percent-encodes what browsers show unencoded: letters after the host, and brackets in the name
+/// of a query parameter. Anything else is left to be refused, because it suggests prose, Markdown,
+/// several URIs, a template or a URI that was cut off.
 fn encode_uri(uri: &str) -> String {
-    let host = uri.find("://").map_or(uri.len(), |at| at + 3);
-    let path = uri[host..].find(['/', '?', '#']).map_or(uri.len(), |at| host + at);
-    let mut encoded = uri[..path].to_owned();
-    for char in uri[path..].chars() {
-        if "[]|^".contains(char) || !(char.is_ascii() || char.is_whitespace()) {
-            encoded.extend(char.to_string().bytes().map(|byte| format!("%{byte:02X}")));
-        } else {
-            encoded.push(char);
+    let host = uri.find("://").map_or(0, |at| at + 3);
+    let ends: &[char] = if host == 0 { &['?'] } else { &['/', '?', '#'] };
+    let path = uri[host..].find(ends).map_or(uri.len(), |at| host + at);
+    let (mut encoded, mut is_in_query) = (uri[..path].to_owned(), false);
+    for part in uri[path..].split_inclusive(['?', '&']) {
+        let name_length = part.find('=').filter(|_| is_in_query).unwrap_or(0);
+        for (at, char) in part.char_indices() {
+            if ("[]".contains(char) && at < name_length)
+                || (char.is_alphanumeric() && !char.is_ascii())
+            {
+                encoded.extend(char.to_string().bytes().map(|byte| format!("%{byte:02X}")));
+            } else {
+                encoded.push(char);
+            }
         }
+        is_in_query |= part.ends_with('?');
     }
     encoded
 }
 
 /// The items of the list that `value` stands for.
-fn items(value: &Value, item: &InputDefinition, path: impl Fn() -> String) -> Option<Vec<Value>> {
+fn items(value: &Value, item: &InputDefinition, is_item_of_outer_list: bool) -> Option<Vec<Value>> {
     let takes_any_text = is_free_text(item)
         || item.constraints().format == Some(Format::Uri)
         || matches!(item.shape(), Shape::Any | Shape::Mixed(_) | Shape::Entity { .. });
@@ -188,7 +209,9 @@ fn items(value: &Value, item: &InputDefinition, path: impl Fn() -> String) -> Op
             return Some(text.parse::<Value>().ok()?.as_list()?.to_vec());
         }
         Value::String(text) if takes_any_text => !could_be_a_list(text.trim()),
-        Value::String(text) => text.trim() != "{}",
+        Value::String(_) if let Some(map) = map(value) => {
+            return items(&map, item, is_item_of_outer_list);
+        }
         // Some languages write an empty or a sparse list as a map.
         Value::Map(entries) => {
             !entries.is_empty() && !matches!(item.shape(), Shape::Any | Shape::Dictionary(_))
@@ -196,15 +219,14 @@ fn items(value: &Value, item: &InputDefinition, path: impl Fn() -> String) -> Op
         other => !other.is_null(),
     };
     // For a list of lists, `[1, 2]` could mean `[[1], [2]]` or `[[1, 2]]`.
-    let is_in_list = || path().strip_suffix(']').is_some_and(|path| !path.ends_with('"'));
-    (is_one_item && !is_in_list()).then(|| vec![value.clone()])
+    (is_one_item && !is_item_of_outer_list).then(|| vec![value.clone()])
 }
 
 /// Whether `text` could be several items, or none, or items in another notation.
 fn could_be_a_list(text: &str) -> bool {
     let means_nothing = |word: &&str| text.eq_ignore_ascii_case(word);
-    text.contains([',', ';', '\n'])
-        || text.starts_with(['"', '(', '{'])
+    text.contains(|char: char| char.is_control() || ",;|，；、｜،؛\u{2028}\u{2029}".contains(char))
+        || text.starts_with(['"', '\'', '`', '“', '‘', '(', '{'])
         || NULL_WORDS.iter().chain(&["nil", "n/a"]).any(means_nothing)
 }
 

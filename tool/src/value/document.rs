@@ -363,7 +363,8 @@ impl Token {
 
     /// Whether this is an integer so large that a JavaScript sender may have rounded it.
     pub fn is_inexact_integer(self) -> bool {
-        matches!(self, Self::Rounded(_)) || self.as_integer().is_some_and(|it| it.abs() >= 1 << 53)
+        matches!(self, Self::Rounded(_))
+            || self.as_integer().is_some_and(|it| it.abs() > Value::MAX_SAFE_INTEGER)
     }
 
     /// The integer that this token holds, if any. See [`exact_integer`] for floats.

@@ -43,6 +43,9 @@ pub enum Value {
 }
 
 impl Value {
+    /// JavaScript's `Number.MAX_SAFE_INTEGER`. A sender may already have rounded a larger integer.
+    pub const MAX_SAFE_INTEGER: i128 = (1 << 53) - 1;
+
     /// Creates a map with these entries.
     pub fn map<K: Into<String>, V: Into<Self>>(entries: impl IntoIterator<Item = (K, V)>) -> Self {
         Self::Map(entries.into_iter().map(|(key, value)| (key.into(), value.into())).collect())
@@ -152,7 +155,7 @@ impl Value {
 /// float may differ from the number that was written.
 #[inline]
 pub(super) fn exact_integer(float: f64) -> Option<i128> {
-    (float.fract() == 0.0 && float.abs() < (1_u64 << 53) as f64).then(|| float as i128)
+    (float.fract() == 0.0 && float.abs() <= Value::MAX_SAFE_INTEGER as f64).then(|| float as i128)
 }
 
 /// Returns a map's entry, or null if there is none.

@@ -58,7 +58,11 @@ async fn other_languages_words_for_nothing_count_as_left_out() {
     check(input::<Option<u8>>(), &words).await;
     check(input::<Option<String>>().choices(["red"]), &words).await;
     check(input::<Vec<String>>(), &[(r#""None""#, "!a list"), (r#""none""#, "!a list")]).await;
-    check(input::<Option<Option<u8>>>(), &[(r#""None""#, "null"), (r#""undefined""#, "")]).await;
+    check(
+        input::<Option<Option<u8>>>(),
+        &[(r#""None""#, "!an integer"), (r#""null""#, "null"), (r#""undefined""#, "")],
+    )
+    .await;
 
     // Where the word is a value, it means that value.
     check(input::<Option<String>>(), &[(r#""None""#, r#""None""#)]).await;
@@ -75,9 +79,37 @@ async fn what_could_mean_two_things_is_refused() {
     check(input::<Vec<Json>>(), &[("{}", "!a list"), (r#"{"items":[1]}"#, "!a list")]).await;
     check(input::<Vec<Vec<u8>>>(), &[("[1,2]", "!a list"), (r#"["[1]"]"#, "[[1]]")]).await;
     check(input::<u32>(), &[(r#""1.000""#, "!an integer"), (r#""1.00""#, "1")]).await;
-    check(input::<String>().choices(["MW"]), &[(r#""mW""#, "!MW"), (r#""mw""#, r#""MW""#)]).await;
     let mixed = InputDefinition::mixed("v", "A value.", [input::<bool>(), input::<u8>()]);
-    check(mixed, &[(r#""1""#, "1"), (r#""yes""#, "true")]).await;
+    check(
+        mixed,
+        &[
+            (r#""1""#, "1"),
+            (r#""yes""#, "true"),
+            (r#""1.000""#, "!forms"),
+            (r#""1.0000000000000000001""#, "!forms"),
+        ],
+    )
+    .await;
+
+    let several = [r#""a\rb""#, r#""a\tb""#, r#""a|b""#, r#""a，b""#, r#""'a'""#];
+    check(input::<Vec<String>>(), &several.map(|sent| (sent, "!a JSON array"))).await;
+    let uris = [r#""https://a.org/x|https://b.org/y""#, r#""https://a.org/x，https://b.org/y""#];
+    check(input::<Vec<String>>().format(Format::Uri), &uris.map(|sent| (sent, "!a list"))).await;
+    check(input::<Option<Vec<String>>>(), &[("0", "!leave it out"), ("7", r#"["7"]"#)]).await;
+    let filter = InputDefinition::map("f", "A filter.", [input::<Option<u8>>()]);
+    let maps = [(r#""{ }""#, "!a list"), (r#""{\"v\":1}""#, r#"[{"v":1}]"#)];
+    check(InputDefinition::list("v", "Filters.", filter), &maps).await;
+    check(input::<BTreeMap<String, Vec<u8>>>(), &[(r#"{"a]":1}"#, r#"{"a]":[1]}"#)]).await;
+}
+
+#[tokio::test]
+async fn the_case_of_a_units_symbol_is_never_changed() {
+    let units = || input::<String>().choices(["MWh", "Mbps", "M", "MW", "Mb/s", "USD", "on_hold"]);
+    let others = [r#""mWh""#, r#""mwh""#, r#""MBps""#, r#""m""#, r#""mw""#, r#""mW""#, r#""MB/s""#];
+    check(units(), &others.map(|sent| (sent, "!expected one of"))).await;
+    let clear =
+        [(r#"" MW""#, r#""MW""#), (r#""usd""#, r#""USD""#), (r#""OnHold""#, r#""on_hold""#)];
+    check(units(), &clear).await;
 }
 
 #[derive(Input)]
@@ -139,6 +171,14 @@ async fn a_uri_as_a_browser_shows_it_is_percent_encoded() {
         (r#""https://example.org/a https://example.org/b""#, "!an absolute URI"),
         (r#""https://example.org/{id}""#, "!an absolute URI"),
         (r#""Note:ø""#, "!an absolute URI"),
+        (r#""mailto:a@b.org?subject=ø""#, r#""mailto:a@b.org?subject=%C3%B8""#),
+        (r#""https://a.org/users/[id]""#, "!an absolute URI"),
+        (r#""https://a.org/?user=[id]""#, "!an absolute URI"),
+        (r#""https://a.org/x](https://a.org/x)""#, "!an absolute URI"),
+        (r#""https://a.org/x|https://b.org/y""#, "!an absolute URI"),
+        (r#""https://a.org/very/lo…""#, "!an absolute URI"),
+        (r#""https://a.org/x。""#, "!an absolute URI"),
+        (r#""https://a.org/x\u200b""#, "!an absolute URI"),
     ];
     check(input::<String>().format(Format::Uri), &cases).await;
 }
