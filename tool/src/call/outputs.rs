@@ -3,12 +3,13 @@
 use std::collections::HashSet;
 
 use super::request::Target;
+use crate::definition::Field;
 use crate::diagnostics::log;
 use crate::event::{AnyEvent, EventKind, OutputTransform, PostInvoke};
 use crate::invoker::Capability;
 use crate::registry::normalize::Published;
 use crate::value::reply::Results;
-use crate::value::{Definition, Document, EntitySlot, ROOT, Returned, Token};
+use crate::value::{Definition, Document, EntitySlot, NodeId, ROOT, Returned, Token};
 use crate::{Error, Operation, Outcome, Result};
 
 /// Checks the outputs against the tool's declared definitions.
@@ -116,11 +117,12 @@ fn check_entities(
     if let Some(plain) = slots.iter().find(is_id) {
         return Err(format!("the tool's output `{}` is not an entity", path(plain.slot.id)).into());
     }
-    let exempt = slots.iter().filter(|it| it.slot.field.policy.skip_access_check);
-    let exempt: HashSet<_> = exempt.map(|it| it.slot.id).collect();
+    let exempt = outermost(outputs, &tool.0.outputs, |field| field.policy.skip_access_check);
+    let exempt: HashSet<_> =
+        exempt.into_iter().flat_map(|id| outputs.entities_within(id)).collect();
     let mut forbidden = outputs.entities_within(ROOT);
-    forbidden.retain(|(id, index)| {
-        let entity = outputs.entities[*index].loaded.as_ref().filter(|_| !exempt.contains(id));
+    forbidden.retain(|found @ (_, index)| {
+        let entity = outputs.entities[*index].loaded.as_ref().filter(|_| !exempt.contains(found));
         entity.is_some_and(|entity| !entity.allows(caller, Operation::Read))
     });
     let Some((first, _)) = forbidden.first() else { return Ok(()) };
@@ -151,14 +153,24 @@ fn mask_secrets(target: Target<'_>, Results { message, hints, media, .. }: &mut 
 
 /// Removes the values whose definitions are in `removed`, before any subscriber can see them.
 fn redact(outputs: &mut Document, root: &Definition, removed: &HashSet<u64>) {
-    let mut pending = Vec::from_iter((!removed.is_empty()).then_some((ROOT, &root.field)));
+    if !removed.is_empty() {
+        let found = outermost(outputs, root, |field| removed.contains(&field.id));
+        found.into_iter().for_each(|id| outputs.remove(id));
+    }
+}
+
+/// Lists the outermost values whose definitions pass `test`.
+fn outermost(outputs: &Document, root: &Definition, test: impl Fn(&Field) -> bool) -> Vec<NodeId> {
+    let (inspector, mut found) = (outputs.inspect(&root.tables), Vec::new());
+    let mut pending = Vec::from_iter(root.contains(&test).then_some((ROOT, &root.field)));
     while let Some((id, field)) = pending.pop() {
-        if removed.contains(&field.id) {
-            outputs.remove(id);
+        if test(field) || inspector.form(id, field).is_some_and(|form| test(form)) {
+            found.push(id);
         } else {
-            pending.extend(outputs.inspect(&root.tables).children(id, field));
+            pending.extend(inspector.children(id, field));
         }
     }
+    found
 }
 
 /// Runs the `OutputTransform` subscribers, children first. Returns whether anything changed.

@@ -6,7 +6,7 @@ use tool::event::{OutputTransform, PostInvoke};
 use tool::{Context, DynamicTool, Error, ErrorKind, Media, Output, Ref, Reply, Value};
 use tool::{Input, InputDefinition, Operation, OutputDefinition, subscriber, tool};
 
-use crate::fixture::{User, builder, runtime};
+use crate::fixture::{User, builder, echo, repaired, runtime};
 
 /// Draws a sign-in code.
 #[tool(operation = "read")]
@@ -289,4 +289,35 @@ async fn a_path_in_the_log_does_not_quote_the_start_of_a_long_secret() {
     let call = builder().tool(tool).build().unwrap().call("owners").input("key", secret);
     let logged = format!("{:?}", call.execute().await.unwrap_err());
     assert!(logged.contains("[sensitive]") && !logged.contains("hunter2"), "{logged}");
+}
+
+#[tokio::test]
+async fn skipping_the_access_check_covers_everything_within_an_output() {
+    let user = OutputDefinition::new::<Ref<User>>("user", "A user.");
+    let free = OutputDefinition::new::<serde_json::Value>("found", "Anything.");
+    for output in [OutputDefinition::map("found", "A map.", [user]), free] {
+        let found = || Value::map([("user", Ref::new(User(Some(13))))]);
+        let body = move |_, _| std::future::ready(Ok(Value::map([("found", found())])));
+        let tool = DynamicTool::new("find", "Finds.", body).operation(Operation::Read);
+        let runtime = builder().tool(tool.output(output.skip_access_check())).build().unwrap();
+        let outcome = runtime.call("find").execute().await.unwrap();
+        assert_eq!(outcome.json(), r#"{"found":{"user":"13"}}"#);
+    }
+}
+
+#[tokio::test]
+async fn the_access_of_a_map_applies_to_the_entities_within_it() {
+    #[derive(Input)]
+    struct Team {
+        /// Its leader.
+        leader: Ref<User>,
+        /// Its subteams.
+        teams: Option<Vec<Team>>,
+    }
+    let team = |name| InputDefinition::new::<Option<Team>>(name, "A team.");
+    let runtime = echo([team("read"), team("changed").with_access(Operation::Write)]);
+    let read = r#"{"read":{"leader":"7"}}"#;
+    assert_eq!(repaired(&runtime, read).await, read);
+    let error = repaired(&runtime, r#"{"changed":{"leader":"7"}}"#).await;
+    assert!(error.contains("changed.leader"), "{error}");
 }

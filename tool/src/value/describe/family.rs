@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use super::tables::{Definition, Refiner, Tables};
 use crate::definition::constraints::Subject;
+use crate::definition::field::Policy;
 use crate::definition::{Choice, Constraint, Constraints, Field, Format, Kind, Members, Number};
 use crate::{Context, Input, Operation, Output, Result, Value};
 
@@ -366,14 +367,28 @@ impl InputDefinition {
         self.edit(|field| field.aliases.push(name.to_owned()))
     }
 
-    /// Sets the operation that an entity must allow.
+    /// Sets the operation that an entity must allow. On a map, this applies to each entity within it
+    /// that has no operation of its own.
     pub fn with_access(self, operation: Operation) -> Self {
         self.edit(|field| field.change_policy(|policy| policy.access = Some(operation)))
+            .edit_entities(|policy| _ = policy.access.get_or_insert(operation))
     }
 
     /// Accepts an entity's id even from an invoker that uses handles.
     pub fn raw_ids(self) -> Self {
         self.edit(|field| field.change_policy(|policy| policy.raw_ids = true))
+            .edit_entities(|policy| policy.raw_ids = true)
+    }
+
+    /// Changes the policy of every entity within this input.
+    fn edit_entities(mut self, change: impl Fn(&mut Policy)) -> Self {
+        let Definition { field, tables } = &mut self.0;
+        Arc::make_mut(tables).types.change_all(Field::edit(field), &|field| {
+            if let Kind::Entity(_) = field.kind {
+                change(&mut field.policy);
+            }
+        });
+        self
     }
 }
 
