@@ -56,6 +56,8 @@ pub struct Field {
     /// Whether the field comes from a JSON Schema, whose rules differ from ours: its default is only
     /// published and never filled in, and null is never a way to leave it out.
     pub(crate) imported: bool,
+    /// Whether the value is not validated yet, because its refiner has to run first.
+    pub(crate) deferred: bool,
     pub(crate) policy: Policy,
     pub(crate) hooks: Hooks,
 }
@@ -136,6 +138,7 @@ impl Field {
             default: None,
             examples: Vec::new(),
             imported: false,
+            deferred: false,
             policy: Policy::default(),
             hooks: Hooks::default(),
         }

@@ -58,5 +58,11 @@ fn defer(input: &Arc<Field>) -> Arc<Field> {
         return Arc::clone(input);
     }
     let anything = Field::new(Kind::Any).in_place_of(input);
-    Arc::new(Field { required: false, nullable: true, policy: input.policy, ..anything })
+    Arc::new(Field {
+        required: false,
+        nullable: true,
+        deferred: true,
+        policy: input.policy,
+        ..anything
+    })
 }

@@ -47,7 +47,8 @@ fn mark_rounded_integers(document: &mut Document, source: &str) {
     for (token, literal) in tokens.zip(literals) {
         if let Token::Float(float) = *token
             && float != 0.0
-            && !literal.contains(['.', 'e', 'E'])
+            && !literal.contains(['e', 'E'])
+            && (!literal.contains('.') || float.abs() >= u64::MAX as f64)
         {
             *token = Token::Rounded(float);
         }

@@ -60,3 +60,12 @@ async fn an_unsaved_entity_in_a_free_value_is_refused_and_never_becomes_null() {
     );
     assert!(!error.tool_ran());
 }
+
+#[tokio::test]
+async fn only_the_refined_definition_decides_about_a_huge_number() {
+    let (one, list) =
+        (r#"{"value":100000000000000000000}"#, r#"{"value":[100000000000000000000]}"#);
+    assert_eq!(repaired(&refined::<f64>(|it| it), one).await, r#"{"value":1e+20}"#);
+    assert_eq!(repaired(&refined::<Vec<f64>>(|it| it), list).await, r#"{"value":[1e+20]}"#);
+    assert!(repaired(&refined::<serde_json::Value>(|it| it), list).await.contains("in quotes"));
+}

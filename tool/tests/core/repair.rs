@@ -46,6 +46,7 @@ async fn an_integer_beyond_64_bits_is_not_rounded_into_a_free_value() {
     let nested = format!(r#"{{"a":[1e30,"{huge}\"",{huge}]}}"#);
     let cases = [(huge, "!in quotes"), (&nested, "!v.a[2]: "), ("6.02e23", "6.02e+23")];
     check(input::<Json>(), &cases).await;
+    check(input::<Json>(), &[(&format!("{huge}.0"), "!in quotes")]).await;
     check(input::<Vec<Json>>(), &[(&format!(r#""[{huge}]""#), "!in quotes")]).await;
     check(input::<f64>(), &[("100000000000000000000", "1e+20")]).await;
     check(input::<u64>(), &[(huge, "!expected 0 to 18446744073709551615")]).await;

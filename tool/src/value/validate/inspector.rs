@@ -98,6 +98,7 @@ impl<'d> Inspector<'_, 'd> {
         let has_type = match (&field.kind, token) {
             (_, Token::Null) if field.nullable => true,
             (Kind::Null, Token::Null) => true,
+            (Kind::Any, _) if field.deferred => true,
             (Kind::Any, Token::Float(float)) => float.is_finite(),
             (Kind::Any, token) => !matches!(token, Token::Rounded(_)),
             (Kind::Mixed(_), _) => true,

@@ -169,6 +169,7 @@ impl<'a, 'd> Validator<'a, 'd> {
             (Kind::Record(_), _) => self.record(slot),
             (Kind::List(item), _) => self.items(slot, item),
             (Kind::Dictionary(item), _) => self.entries(slot, children(), item),
+            (Kind::Any, _) if field.deferred => return,
             (Kind::Any, Token::List(_)) => self.items(slot, &ANY),
             (Kind::Any, Token::Map(_)) => self.entries(slot, children(), &ANY),
             (Kind::Tagged(_), _) => {
