@@ -9,7 +9,7 @@ use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::constraints::Constraints;
+use super::constraints::{Constraints, Subject};
 use super::{Format, Operation, text};
 
 /// Identifies an entry of a table. Keys are unique in the process, so tables can be merged.
@@ -257,6 +257,16 @@ impl Kind {
     pub fn members(&self) -> Option<&Members> {
         match self {
             Self::Record(members) | Self::Tagged(members) | Self::Mixed(members) => Some(members),
+            _ => None,
+        }
+    }
+
+    /// Which constraints apply to this kind. Those for text apply to an entity's id.
+    pub fn subject(&self) -> Option<Subject> {
+        match self {
+            Self::Integer | Self::Float => Some(Subject::Number),
+            Self::String | Self::Entity(_) => Some(Subject::Text),
+            Self::List(_) => Some(Subject::List),
             _ => None,
         }
     }

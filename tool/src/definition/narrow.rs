@@ -68,6 +68,12 @@ fn narrow_kind(
             Kind::Record(Members::Inline(fields.collect::<Result<_, _>>()?))
         }
         _ if has_same_members => declared.kind.clone(),
+        (Kind::Mixed(_), Kind::Mixed(_)) if ids(declared).len() == ids(refined).len() => {
+            let forms = types.members(declared).iter().zip(types.members(refined));
+            Kind::Mixed(Members::Inline(
+                forms.map(|(old, new)| inner(old, new)).collect::<Result<_, _>>()?,
+            ))
+        }
         (Kind::Record(_), Kind::Record(_)) => {
             let find = |record, name: &str| {
                 types.find_visible(record, name).or(types.rest(record).filter(|_| name.is_empty()))

@@ -68,15 +68,9 @@ fn tool_problems(tool: &ToolDefinition) -> Vec<String> {
 
 /// Checks that the constraints could be added and fit the type. Refiners are held to this too.
 pub(crate) fn constraint_problems(field: &Field) -> Vec<String> {
-    let subject = match field.kind {
-        Kind::Integer | Kind::Float => Some(Subject::Number),
-        Kind::String => Some(Subject::Text),
-        Kind::List(_) => Some(Subject::List),
-        _ => None,
-    };
     let mut problems = field.constraints.rejected.clone();
     let mut subjects = field.constraints.iter().map(|constraint| constraint.names().2);
-    if subjects.any(|it| it != Subject::Any && Some(it) != subject) {
+    if subjects.any(|it| it != Subject::Any && Some(it) != field.kind.subject()) {
         problems.push(format!("a constraint does not fit the type `{}`", field.data_type()));
     }
     problems

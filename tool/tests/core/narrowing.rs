@@ -69,3 +69,37 @@ async fn only_the_refined_definition_decides_about_a_huge_number() {
     assert_eq!(repaired(&refined::<Vec<f64>>(|it| it), list).await, r#"{"value":[1e+20]}"#);
     assert!(repaired(&refined::<serde_json::Value>(|it| it), list).await.contains("in quotes"));
 }
+
+#[derive(tool::Input)]
+#[serde(untagged)]
+enum Limit {
+    /// At most this many.
+    Count(u32),
+    /// Whether to use the usual limit.
+    Usual(bool),
+}
+
+#[tokio::test]
+async fn a_constraint_narrows_a_mixed_value_a_free_value_or_an_entity() {
+    let cases = [
+        (refined::<Limit>(|it| it.max(3)), ["3", "true"], "4", "0 to 3"),
+        (
+            refined::<serde_json::Value>(|it| it.choices(["S", "L"])),
+            [r#""S""#, r#""L""#],
+            "[]",
+            "one of",
+        ),
+        (refined::<serde_json::Value>(|it| it.max(3)), ["3", "2.5"], "4", "at most 3"),
+        (refined::<Ref<User>>(|it| it.choices(["1", "2"])), [r#""1""#, r#""2""#], "3", "one of"),
+    ];
+    for (runtime, allowed, refused, expected) in cases {
+        for sent in allowed.map(|value| format!(r#"{{"value":{value}}}"#)) {
+            assert_eq!(repaired(&runtime, &sent).await, sent);
+        }
+        let error = repaired(&runtime, &format!(r#"{{"value":{refused}}}"#)).await;
+        assert!(error.starts_with("invalid input") && error.contains(expected), "{error}");
+    }
+    let users = refined::<Ref<User>>(|it| it.choices(["1"]));
+    let send = |id| users.call("echo").input("value", Ref::new(User(Some(id)))).execute();
+    assert!(send(1).await.is_ok() && send(2).await.is_err());
+}

@@ -216,7 +216,9 @@ macro_rules! family {
             /// Sets the smallest number allowed.
             ///
             /// Like every constraint, this can only narrow the definition. On a list or a
-            /// dictionary, a constraint for numbers or strings applies to the items.
+            /// dictionary, a constraint for numbers or strings applies to the items. On a mixed
+            /// value, it applies to the forms that it fits, and on an entity, to the id. A free
+            /// value becomes the type that the constraint is for.
             pub fn min(self, min: impl Into<Number>) -> Self {
                 self.constrain(Constraint::Min(min.into()))
             }
@@ -283,8 +285,9 @@ macro_rules! family {
                 )))
             }
 
-            fn constrain(self, constraint: Constraint<'_>) -> Self {
-                self.edit(|field| constrain(field, constraint))
+            fn constrain(mut self, constraint: Constraint<'_>) -> Self {
+                constrain(Field::edit(&mut self.0.field), constraint, &self.0.tables);
+                self
             }
 
             fn edit(mut self, change: impl FnOnce(&mut Field)) -> Self {
@@ -399,14 +402,33 @@ impl OutputDefinition {
     }
 }
 
-fn constrain(field: &mut Field, constraint: Constraint<'_>) {
+fn constrain(field: &mut Field, constraint: Constraint<'_>, tables: &Tables) {
     let (.., subject) = constraint.names();
     match &mut field.kind {
         Kind::List(item) | Kind::Dictionary(item) if subject != Subject::List => {
-            constrain(Field::edit(item), constraint);
+            return constrain(Field::edit(item), constraint, tables);
         }
-        _ => field.constraints.add(constraint),
+        Kind::Mixed(_) => {
+            // Only a form's own type counts, because a list among the forms may hold this type again.
+            let fits = |form: &Arc<Field>| form.kind.subject() == Some(subject);
+            let mut forms = tables.members(field).to_vec();
+            if forms.iter().any(fits) {
+                forms
+                    .iter_mut()
+                    .filter(|it| fits(it))
+                    .for_each(|it| Field::edit(it).constraints.add(constraint));
+                return field.kind = Kind::Mixed(Members::Inline(forms.into()));
+            }
+        }
+        kind @ Kind::Any => match subject {
+            Subject::Any => {}
+            Subject::Number => *kind = Kind::Float,
+            Subject::Text => *kind = Kind::String,
+            Subject::List => *kind = Kind::List(Arc::new(Field::new(Kind::Any))),
+        },
+        _ => {}
     }
+    field.constraints.add(constraint);
 }
 
 fn shape<D>(definition: &Definition, wrap: fn(Definition) -> D) -> Shape<D> {

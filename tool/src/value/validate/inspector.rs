@@ -114,12 +114,20 @@ impl<'d> Inspector<'_, 'd> {
                 let wire = document.entities[index as usize].wire().unwrap_or_default();
                 return Ok(rules.check_text(wire)?);
             }
-            (Kind::Entity(_), Token::Text(span)) => span.len > 0,
+            (Kind::Entity(_), Token::Text(span)) if span.len > 0 => {
+                return Ok(rules.check_text(document.str(span))?);
+            }
             (Kind::Entity(wanted), Token::Entity(index)) => {
                 let entity = &document.entities[index as usize];
-                wanted.admits(entity.entity_type(), entity.bundle())
+                require(wanted.admits(entity.entity_type(), entity.bundle()), ViolationKind::Type)?;
+                return Ok(rules.check_text(entity.id().unwrap_or_default())?);
             }
-            (Kind::Entity(_), _) => !document.is_output && token.as_integer().is_some(),
+            (Kind::Entity(_), _)
+                if !document.is_output
+                    && let Some(id) = token.as_integer() =>
+            {
+                return Ok(rules.check_text(&id.to_string())?);
+            }
             (Kind::List(_), Token::List(items)) => {
                 rules.check_items(items.len as usize)?;
                 return require(
