@@ -42,7 +42,7 @@ pub(crate) fn tool(tool: &ToolDefinition) -> Vec<BuildProblem> {
 }
 
 fn tool_problems(tool: &ToolDefinition) -> Vec<String> {
-    let (inputs, operation) = (&tool.0.inputs, tool.operation());
+    let (inputs, operation, flags) = (&tool.0.inputs, tool.operation(), &tool.0.info.flags);
     let is_nested_refiner =
         |field: &Field| field.is_refined() && inputs.fields().iter().all(|top| top.id != field.id);
     let is_reserved = |output: &Arc<Field>| matches!(&*output.name, "_message" | "_hints");
@@ -54,6 +54,10 @@ fn tool_problems(tool: &ToolDefinition) -> Vec<String> {
             .then(|| format!("a tool of the operation `{operation}` cannot be destructive")),
         (tool.is_additive() && (tool.is_destructive() || operation.is_read_only()))
             .then(|| "only a modifying tool that is not destructive can be additive".into()),
+        // The macro checks this itself, and allows it beside `destructive = false`.
+        (flags.skips_confirmation && !flags.destructive && !flags.annotated).then(|| {
+            "only a destructive tool asks for confirmation; make it destructive, or remove `confirm`".into()
+        }),
         tool.meta().filter(|it| !it.is_object()).map(|_| "its `meta` is not a JSON object".into()),
         (tool.0.outputs.fields().iter().any(is_reserved)).then(|| {
             "the output names `_message` and `_hints` are reserved; rename the output".into()

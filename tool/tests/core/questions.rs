@@ -176,3 +176,10 @@ async fn the_part_of_a_default_that_was_shown_is_pinned() {
     let error = call().pin(&pinned.replace("/1/", "/0/")).confirmed().execute().await.unwrap_err();
     assert!(error.to_string().starts_with("a default has changed") && !error.tool_ran(), "{error}");
 }
+
+#[test]
+fn only_a_destructive_tool_can_skip_the_question() {
+    let tool = tool::DynamicTool::new("tidy", "Tidies.", async |_, _| Ok(tool::Value::Null));
+    let error = crate::fixture::builder().tool(tool.confirm(false)).build().unwrap_err();
+    assert!(error.to_string().contains("only a destructive tool asks"), "{error}");
+}
