@@ -83,7 +83,7 @@ fn field(types: &Types, field: &Field, path: &str, anchors: &mut Vec<(Key, Strin
         Kind::Record(_) => {
             add("fields", members(anchors));
             if let Some(rest) = types.visible_rest(field) {
-                add("values", self::field(types, rest, path, anchors));
+                add("values", self::field(types, rest, &format!("{path}.*"), anchors));
             }
         }
         Kind::Mixed(_) => add("forms", members(anchors)),

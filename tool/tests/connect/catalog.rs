@@ -1,4 +1,7 @@
+use std::collections::BTreeSet;
+
 use serde_json::{Value, json};
+use tool::InputDefinition;
 use tool::catalog::{changes, snapshot};
 
 use crate::fixture::builder;
@@ -173,4 +176,71 @@ async fn a_computed_default_breaks_only_a_snapshot_that_knew_it_as_a_constant() 
         zoom_changes(|old| old["tools"][0]["inputs"][0]["computed_default"] = json!(true)).await,
         ["breaking: tool zoom: input _percent: its default is no longer computed"]
     );
+}
+
+fn runtime_with(input: InputDefinition) -> tool::Runtime {
+    let tool = tool::DynamicTool::new("t", "Takes a value.", async |_, _| Ok(tool::Value::Null));
+    builder().0.tool(tool.input(input)).only(|tool| tool.id() == "t").build().unwrap()
+}
+
+/// Whether each change from `old` to `new` is breaking, after `edit` has altered the old input.
+async fn verdicts(old: InputDefinition, edit: Value, new: InputDefinition) -> Vec<bool> {
+    let mut old: Value =
+        snapshot(&runtime_with(old), "orchestration").await.unwrap().parse().unwrap();
+    old["tools"][0]["inputs"][0].as_object_mut().unwrap().extend(edit.as_object().unwrap().clone());
+    let found = changes(&runtime_with(new), &old.to_string()).await.unwrap();
+    found.iter().map(tool::catalog::Change::is_breaking).collect()
+}
+
+#[derive(tool::Input)]
+struct Condition {
+    /// A limit.
+    limit: u8,
+    /// The conditions within it.
+    all: Vec<Condition>,
+}
+
+#[tokio::test]
+async fn moving_the_anchor_of_a_recursive_type_is_no_change() {
+    let query = |names: &[&str]| {
+        let field = |name: &&str| InputDefinition::new::<Option<Condition>>(name, "A condition.");
+        InputDefinition::map("q", "A query.", names.iter().map(field))
+    };
+    let old = || query(&["include", "exclude"]);
+    assert_eq!(verdicts(old(), json!({}), query(&["exclude", "include"])).await, [false; 0]);
+    assert_eq!(verdicts(old(), json!({}), query(&["boost", "include", "exclude"])).await, [false]);
+
+    let text = snapshot(&runtime_with(old()), "orchestration").await.unwrap().replace("255", "999");
+    let found = changes(&runtime_with(query(&["exclude", "include"])), &text).await.unwrap();
+    assert!(matches!(&found[..], [only] if only.is_breaking()), "{found:?}");
+}
+
+#[tokio::test]
+async fn sets_aliases_open_maps_and_every_constraint_are_judged() {
+    let number = |name| InputDefinition::new::<u8>(name, "A number.");
+    let (n, unchanged) = (|| number("n"), || json!({}));
+    let set =
+        |items: [u8; 2]| InputDefinition::new::<BTreeSet<u8>>("n", "A set.").with_default(items);
+    let list = |items: [u8; 2]| InputDefinition::new::<Vec<u8>>("n", "A list.").with_default(items);
+    let map = || InputDefinition::map("m", "A map.", [n()]);
+    let nullable = || InputDefinition::new::<Option<Option<u8>>>("n", "A number.");
+    let cases: [(_, _, _, &[bool]); 14] = [
+        (set([1, 2]), unchanged(), set([2, 1]), &[]),
+        (set([1, 2]), unchanged(), set([3, 1]), &[true]),
+        (list([1, 2]), unchanged(), list([2, 1]), &[true]),
+        (n(), unchanged(), n().alias("count"), &[false]),
+        (n().alias("count"), unchanged(), n(), &[true]),
+        (n(), unchanged(), number("count").with_label("N").alias("n"), &[false, false]),
+        (n().exclusive_min(2), unchanged(), n().exclusive_min(1), &[false]),
+        (n().exclusive_max(9), unchanged(), n().exclusive_max(8), &[true]),
+        (n().multiple_of(4), unchanged(), n().multiple_of(2), &[false]),
+        (n().multiple_of(4), unchanged(), n().multiple_of(3), &[true]),
+        (n(), json!({"constraints": {"min": 0, "max": 255, "values": [1]}}), n(), &[false]),
+        (map(), json!({"values": {"type": "any"}}), map(), &[true]),
+        (nullable(), json!({"type": "null"}), nullable(), &[false]),
+        (n(), json!({"type": "null"}), n(), &[true]),
+    ];
+    for (at, (old, edit, new, expected)) in cases.into_iter().enumerate() {
+        assert_eq!(verdicts(old, edit, new).await, expected, "case {at}");
+    }
 }

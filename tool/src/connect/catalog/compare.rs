@@ -4,14 +4,15 @@
 //! [`ToolDefinition::to_value`](crate::ToolDefinition::to_value).
 
 use std::cmp::Ordering;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::change::Change;
+use super::fields::{Anchors, list, named};
 use crate::Value;
 
 /// Compares the tools of a snapshot in the given format with the current tools.
 pub(super) fn tools(old: &Value, new: &Value, format: u64) -> Vec<Change> {
-    let mut comparison = Comparison { changes: Vec::new(), is_input: true, format };
+    let mut comparison = Comparison { format, ..Comparison::default() };
     for (id, old, new) in match_items(old, new, "id") {
         match (old, new) {
             (Some(old), Some(new)) => comparison.tool(id, old, new),
@@ -28,8 +29,8 @@ fn match_items<'a>(
     new: &'a Value,
     key: &str,
 ) -> Vec<(&'a str, Option<&'a Value>, Option<&'a Value>)> {
-    let named = |list: &'a Value| {
-        let items = list.as_list().unwrap_or_default().iter();
+    let named = |items: &'a Value| {
+        let items = list(items).iter();
         items.map(|item| (item.get(key).unwrap_or(item).as_str().unwrap_or_default(), item))
     };
     let mut unmatched: HashMap<_, _> = named(new).collect();
@@ -43,16 +44,21 @@ fn match_items<'a>(
     pairs
 }
 
-struct Comparison {
+#[derive(Default)]
+struct Comparison<'a> {
     changes: Vec<Change>,
     /// Whether inputs or outputs are being compared. A change breaks an input if it accepts less,
     /// and an output if it guarantees less.
     is_input: bool,
     /// The format of the snapshot.
     format: u64,
+    /// The recursive types of the old and of the new fields.
+    anchors: [Anchors<'a>; 2],
+    /// The pairs of fields whose contents have been compared, which ends any recursion.
+    visited: HashSet<[*const Value; 2]>,
 }
 
-impl Comparison {
+impl<'a> Comparison<'a> {
     fn added_or_removed(&mut self, what: &str, is_added: bool, adding_breaks: bool) {
         let text = format!("{what} was {}", if is_added { "added" } else { "removed" });
         self.changes.push(Change { is_breaking: !is_added || adding_breaks, text });
@@ -69,7 +75,7 @@ impl Comparison {
         self.changes.push(Change { is_breaking, text });
     }
 
-    fn tool(&mut self, id: &str, old: &Value, new: &Value) {
+    fn tool(&mut self, id: &str, old: &'a Value, new: &'a Value) {
         let path = &format!("tool {id}");
         // Access to an entity is checked for the tool's operation, so a tool that starts to modify
         // data may be refused entities that it was allowed before.
@@ -82,17 +88,29 @@ impl Comparison {
         }
         for (family, key) in [("input", "inputs"), ("output", "outputs")] {
             self.is_input = key == "inputs";
+            self.anchors = [Anchors::new(&old[key]), Anchors::new(&new[key])];
             self.members(&format!("{path}: {family} "), &old[key], &new[key], true);
         }
     }
 
     /// Compares named members. `are_fields` is false for variants and forms, which are
     /// alternatives, so that a new one is never required.
-    fn members(&mut self, prefix: &str, old: &Value, new: &Value, are_fields: bool) {
+    fn members(&mut self, prefix: &str, old: &'a Value, new: &'a Value, are_fields: bool) {
+        // An input that keeps its old name as an alias still accepts what callers send.
+        let renamed: Vec<_> = list(old)
+            .iter()
+            .filter_map(|old| {
+                let name =
+                    old["name"].as_str().filter(|it| self.is_input && named(new, it).is_none())?;
+                Some((name, list(new).iter().find(|new| accepts_name(new, &old["name"]))?))
+            })
+            .collect();
         for (name, old, new) in match_items(old, new, "name") {
             let path = &format!("{prefix}{name}");
-            match (old, new) {
+            let successor = renamed.iter().find(|(old, _)| *old == name).map(|(_, new)| *new);
+            match (old, new.or(successor)) {
                 (Some(old), Some(new)) => self.field(path, old, new),
+                (None, Some(new)) if renamed.iter().any(|(_, it)| *it == new) => {}
                 (None, Some(new)) if are_fields && self.is_input && is_set(new, "required") => {
                     self.added_or_removed(&format!("{path}, which is required,"), true, true);
                 }
@@ -101,19 +119,20 @@ impl Comparison {
         }
     }
 
-    fn field(&mut self, path: &str, old: &Value, new: &Value) {
-        const PARTS: [&str; 6] = ["items", "values", "fields", "variants", "forms", "repeats"];
+    fn field(&mut self, path: &str, old: &'a Value, new: &'a Value) {
         let is_text = |field: &Value| matches!(field["type"].as_str(), Some("string" | "text"));
-        let parts = |field: &Value| PARTS.map(|part| field.get(part).is_some());
+        let needs_more =
+            old["required"] != new["required"] && is_set(new, "required") == self.is_input;
         if old["type"] != new["type"] && !(is_text(old) && is_text(new)) {
-            return self.compare(path, "type", old, new, true);
+            let (narrow, wide) = if self.is_input { (old, new) } else { (new, old) };
+            let keeps_null = narrow["type"].as_str() == Some("null")
+                && (is_set(wide, "nullable") || wide["type"].as_str() == Some("any"));
+            return self.compare(path, "type", old, new, !keeps_null || needs_more);
         }
-        if parts(old) != parts(new) || old["repeats"] != new["repeats"] {
-            let text = format!("{path}: it is another kind of map");
-            return self.changes.push(Change { is_breaking: true, text });
-        }
-        self.compare(path, "tag", old, new, true);
-        self.compare(path, "required", old, new, is_set(new, "required") == self.is_input);
+        self.compare(path, "required", old, new, needs_more);
+        self.compare(path, "name", old, new, false);
+        let loses_alias = list(&old["aliases"]).iter().any(|alias| !accepts_name(new, alias));
+        self.compare(path, "aliases", old, new, self.is_input && loses_alias);
         // A saved flow sends `""` or null for an untouched drop-down. A change is breaking if that
         // no longer means "left out".
         let has_choices = |field: &Value| field["constraints"].get("choices").is_some();
@@ -123,22 +142,43 @@ impl Comparison {
             && (has_choices(old) || old["type"].as_str() == Some("boolean"));
         let is_breaking = is_set(old, "nullable") == self.is_input || was_drop_down;
         self.compare(path, "nullable", old, new, is_breaking);
-        self.default(path, old, new);
+        self.default_value(path, old, new);
         self.compare(path, "depends_on", old, new, new.get("depends_on").is_some());
         self.compare(path, "access", old, new, !is_read_only(&new["access"]));
         for key in ["label", "description", "examples", "sensitive"] {
             self.compare(path, key, old, new, false);
         }
         self.constraints(path, &old["constraints"], &new["constraints"], was_drop_down);
-        for part in ["items", "values"].into_iter().filter(|part| old.get(part).is_some()) {
-            self.field(&format!("{path}[]"), &old[part], &new[part]);
+        let (old, new) = (self.anchors[0].contents(old), self.anchors[1].contents(new));
+        if self.visited.insert([old, new].map(std::ptr::from_ref)) {
+            self.contents(path, old, new);
+        }
+    }
+
+    fn contents(&mut self, path: &str, old: &'a Value, new: &'a Value) {
+        let kind = |field: &Value| ["fields", "variants"].map(|part| field.get(part).is_some());
+        if kind(old) != kind(new) {
+            let text = format!("{path}: it is another kind of map");
+            return self.changes.push(Change { is_breaking: true, text });
+        }
+        self.compare(path, "tag", old, new, true);
+        for part in ["items", "values"] {
+            match (old.get(part), new.get(part)) {
+                (Some(old), Some(new)) => self.field(&format!("{path}[]"), old, new),
+                (None, None) => {}
+                (_, new) => self.added_or_removed(
+                    &format!("{path}: support for other keys"),
+                    new.is_some(),
+                    false,
+                ),
+            }
         }
         self.members(&format!("{path}."), &old["fields"], &new["fields"], true);
         self.members(&format!("{path}: variant "), &old["variants"], &new["variants"], false);
         self.members(&format!("{path}: form "), &old["forms"], &new["forms"], false);
         // The order of forms matters, because a value is read as the first form that accepts it.
         let names = |field: &Value| {
-            let forms = field["forms"].as_list().unwrap_or_default().iter();
+            let forms = list(&field["forms"]).iter();
             forms.map(|form| form["name"].clone()).collect::<Vec<_>>()
         };
         if !names(new).starts_with(&names(old)) {
@@ -147,9 +187,16 @@ impl Comparison {
         }
     }
 
-    fn default(&mut self, path: &str, old: &Value, new: &Value) {
+    fn default_value(&mut self, path: &str, old: &'a Value, new: &'a Value) {
+        let sorted = |anchors: &Anchors<'a>, field: &'a Value| {
+            let mut default = field["default"].clone();
+            anchors.sort_sets(field, &mut default);
+            default
+        };
+        let is_same = sorted(&self.anchors[0], old) == sorted(&self.anchors[1], new);
         let is_breaking = self.is_input && !is_set(old, "required");
         match (is_set(old, "computed_default"), is_set(new, "computed_default")) {
+            (false, false) if is_same || old["default"] == new["default"] => {}
             (false, false) => self.compare(path, "default", old, new, is_breaking),
             (true, true) => {}
             (false, true) => {
@@ -166,8 +213,6 @@ impl Comparison {
 
     fn constraints(&mut self, path: &str, old: &Value, new: &Value, was_drop_down: bool) {
         let is_input = self.is_input;
-        // Every constraint without a rule of its own below is compared as a bound. One that is
-        // neither a minimum nor a maximum counts as tighter whenever it changes.
         let keys = [old, new].into_iter().flat_map(|it| it.as_map().unwrap_or_default());
         let keys: std::collections::BTreeSet<_> = keys.map(|(key, _)| key.as_str()).collect();
         for key in keys.into_iter().filter(|it| !["format", "patterns", "choices"].contains(it)) {
@@ -175,8 +220,24 @@ impl Comparison {
                 (Value::Integer(old), Value::Integer(new)) => Some(new.cmp(old)),
                 (old, new) => new.as_f64().partial_cmp(&old.as_f64()),
             };
-            let is_looser = (key.contains("min") && order == Some(Ordering::Less))
-                || (key.contains("max") && order == Some(Ordering::Greater));
+            let is_looser = match key {
+                "min" | "exclusive_min" | "min_length" | "min_items" => {
+                    order == Some(Ordering::Less)
+                }
+                "max" | "exclusive_max" | "max_length" | "max_items" => {
+                    order == Some(Ordering::Greater)
+                }
+                "multiple_of" => match (&old[key], &new[key]) {
+                    (Value::Integer(old), Value::Integer(new)) => old.checked_rem(*new) == Some(0),
+                    (old, new) => old
+                        .as_f64()
+                        .zip(new.as_f64())
+                        .is_some_and(|(old, new)| (old / new).fract() == 0.0),
+                },
+                "values" => list(&old[key]).iter().all(|value| list(&new[key]).contains(value)),
+                // Any other constraint counts as tighter whenever it changes.
+                _ => false,
+            };
             let is_tighter = !new[key].is_null() && (old[key].is_null() || !is_looser);
             self.compare(path, key, old, new, is_input && is_tighter);
         }
@@ -211,6 +272,10 @@ impl Comparison {
             }
         }
     }
+}
+
+fn accepts_name(field: &Value, name: &Value) -> bool {
+    field["name"] == *name || list(&field["aliases"]).contains(name)
 }
 
 fn is_set(value: &Value, flag: &str) -> bool {

@@ -12,6 +12,7 @@
 
 mod change;
 mod compare;
+mod fields;
 
 use std::fmt;
 
