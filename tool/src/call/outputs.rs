@@ -56,7 +56,7 @@ pub(super) async fn transform(
     let outputs = &mut outcome.results.outputs;
     redact(outputs, &target.tool.0.outputs, &published.removed_outputs);
     let mut is_unchecked = transform_values(target, outputs).await? || published.changes_outputs;
-    // Without a promise, `PostInvoke` may give the outputs any shape, so they are checked before it.
+    // If no output schema is published, `PostInvoke` may reshape the outputs, so validate them first.
     let (expected, is_promised) =
         (&published.definition.0.outputs, published.definition.promises_outputs());
     if is_unchecked && !is_promised {
@@ -110,7 +110,7 @@ fn check_entities(
 ) -> Result<()> {
     let (tool, caller) = (target.tool, target.call.cx.caller());
     let path = |id| outputs.public_path(id, &tool.0.outputs);
-    // A plain id could not be checked, or be replaced with a handle.
+    // Refuse a bare id: checking access and issuing a handle both need the entity.
     let is_id = |it: &&EntitySlot<'_>| {
         !it.trusted && !matches!(outputs.token(it.slot.id), Token::Entity(_))
     };
@@ -134,8 +134,8 @@ fn check_entities(
     if tool.operation().is_read_only() {
         return Err(problem.into());
     }
-    // The write is committed, so failing now would invite a retry. Only the reference is kept,
-    // which leaves subscribers nothing to reveal.
+    // The write is committed, so failing now would invite a retry. Unload the entity, so that
+    // subscribers see only its id.
     target.call.cx.secrets.iter().for_each(|secrets| _ = secrets.mask(&mut problem));
     log(format_args!("warning: {problem}"));
     forbidden.into_iter().for_each(|(_, index)| outputs.entities[index].unload());

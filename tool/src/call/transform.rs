@@ -8,21 +8,21 @@ use crate::invoker::Capability;
 use crate::value::{BoxFuture, Definition, Document, NodeId, Place, Token};
 use crate::{Error, Result};
 
-/// Each trial of a form multiplies the work, so trials nest only this deep.
-const MAX_TRIALS: u8 = 2;
+/// Each nested attempt to repair a value as a form multiplies the work, so the depth is limited.
+const MAX_ATTEMPT_DEPTH: u8 = 2;
 
 #[derive(Clone, Copy)]
 pub(super) struct Transformer<'a> {
     target: Target<'a>,
     /// The definition that the visited fields are part of.
     root: &'a Definition,
-    /// The number of enclosing mixed values that are being tried in a form that they do not fit yet.
-    trials: u8,
+    /// Repairing a mixed value tries each form. This counts how deeply those attempts are nested.
+    attempt_depth: u8,
 }
 
 impl<'a> Transformer<'a> {
     pub fn new(target: Target<'a>, root: &'a Definition) -> Self {
-        Self { target, root, trials: 0 }
+        Self { target, root, attempt_depth: 0 }
     }
 
     /// Transforms these values and everything within them. Parents come first, so that the
@@ -45,15 +45,17 @@ impl<'a> Transformer<'a> {
                 }
                 for subscriber in subscribers.iter().filter(|it| it.watches(field)) {
                     let is_wanted = match subscriber.0.invalid_only {
-                        true => !self.is_settled(document, place),
-                        false => self.trials == 0 && !document.is_left_out(place),
+                        true => !self.needs_no_repair(document, place),
+                        false => self.attempt_depth == 0 && !document.is_left_out(place),
                     };
                     if is_wanted {
                         self.notify(*subscriber, document, place).await?;
                     }
                 }
                 if let Kind::Mixed(_) = field.kind {
-                    if self.trials < MAX_TRIALS && !self.is_settled(document, place) {
+                    if self.attempt_depth < MAX_ATTEMPT_DEPTH
+                        && !self.needs_no_repair(document, place)
+                    {
                         self.try_forms(document, place).await?;
                     }
                     stack.extend(document.inspect(tables).form(id, field).map(|form| (id, form)));
@@ -99,10 +101,11 @@ impl<'a> Transformer<'a> {
         document: &mut Document,
         place @ (id, mixed): Place<'a>,
     ) -> Result<()> {
-        let (trial, sent) = (Self { trials: self.trials + 1, ..self }, document.value(id));
+        let (attempt, sent) =
+            (Self { attempt_depth: self.attempt_depth + 1, ..self }, document.value(id));
         for form in self.root.tables.members(mixed) {
-            trial.run(document, vec![(id, form)]).await?;
-            if self.is_settled(document, place) {
+            attempt.run(document, vec![(id, form)]).await?;
+            if self.needs_no_repair(document, place) {
                 break;
             }
             document.set(id, &sent);
@@ -110,8 +113,8 @@ impl<'a> Transformer<'a> {
         Ok(())
     }
 
-    /// Whether the value is left out or fits its definition, so that it needs no repair.
-    fn is_settled(self, document: &Document, place @ (id, field): Place<'a>) -> bool {
+    /// Whether the value is left out or fits its definition.
+    fn needs_no_repair(self, document: &Document, place @ (id, field): Place<'a>) -> bool {
         let inspector = document.inspect(&self.root.tables);
         let is_null = || field.nullable && matches!(document.token(id), Token::Null);
         match field.kind {

@@ -161,7 +161,8 @@ impl Field {
         Self { label: text::label(name), name: name.to_owned(), description, ..self }
     }
 
-    /// Gives mutable access to a shared field, which becomes a different field from its copies.
+    /// Gives mutable access to a shared field. Also assigns a new `id`, so that normalization can
+    /// tell that the field was edited.
     pub(crate) fn edit(this: &mut Arc<Self>) -> &mut Self {
         let field = Arc::make_mut(this);
         field.id = next_id();
@@ -278,8 +279,8 @@ impl Kind {
 }
 
 impl EntityType {
-    /// Whether an entity of the given type and bundle could be of this type. An entity without a
-    /// bundle may turn out to have any.
+    /// Whether an entity of the given type and bundle could be of this type. If either bundle is
+    /// unknown, only the type is compared.
     pub fn admits(&self, name: &str, bundle: Option<&str>) -> bool {
         self.name == name && (self.bundle.is_none() || bundle.is_none() || self.bundle == bundle)
     }

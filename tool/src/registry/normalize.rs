@@ -133,8 +133,8 @@ impl<'a> Normalizer<'a> {
                 if field.id != declared.id {
                     self.changed = true;
                     Arc::make_mut(field).name.clone_from(&declared.name);
-                    // The declared contents are normalized too, only to find what is removed in
-                    // them. That must stay hidden from the subscriber that converts the value.
+                    // A subscriber replaced this field. Visit the original's children too, so that
+                    // sensitive ones are removed before `OutputTransform` sees the value.
                     self.contents(declared).await?;
                 }
                 current = self.contents(field).await?;

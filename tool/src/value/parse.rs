@@ -21,7 +21,7 @@ impl Document {
         let mut parser =
             Parser { source: &source, document, depth: 0, max_depth, has_huge_numbers: false };
         let mut deserializer = serde_json::Deserializer::from_str(&source);
-        Place { parser: &mut parser, parent: NONE, key: Span::default() }
+        NextNode { parser: &mut parser, parent: NONE, key: Span::default() }
             .deserialize(&mut deserializer)?;
         deserializer.end()?;
         let mut document = parser.document;
@@ -85,13 +85,13 @@ impl Parser<'_> {
 }
 
 /// The position in the document for the next value.
-struct Place<'p, 's> {
+struct NextNode<'p, 's> {
     parser: &'p mut Parser<'s>,
     parent: NodeId,
     key: Span,
 }
 
-impl Place<'_, '_> {
+impl NextNode<'_, '_> {
     #[inline(always)]
     fn put<E>(self, token: Token) -> Result<(), E> {
         self.parser.document.append(self.parent, self.key, token);
@@ -109,7 +109,7 @@ impl Place<'_, '_> {
     }
 }
 
-impl<'s> DeserializeSeed<'s> for Place<'_, 's> {
+impl<'s> DeserializeSeed<'s> for NextNode<'_, 's> {
     type Value = ();
 
     #[inline]
@@ -118,7 +118,7 @@ impl<'s> DeserializeSeed<'s> for Place<'_, 's> {
     }
 }
 
-impl<'s> Visitor<'s> for Place<'_, 's> {
+impl<'s> Visitor<'s> for NextNode<'_, 's> {
     type Value = ();
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -179,7 +179,7 @@ impl<'s> Visitor<'s> for Place<'_, 's> {
     fn visit_seq<A: SeqAccess<'s>>(mut self, mut items: A) -> Result<(), A::Error> {
         let parent = self.open(Token::List(Children::NONE))?;
         for key in Span::positions() {
-            if items.next_element_seed(Place { parser: self.parser, parent, key })?.is_none() {
+            if items.next_element_seed(NextNode { parser: self.parser, parent, key })?.is_none() {
                 break;
             }
         }
@@ -196,7 +196,7 @@ impl<'s> Visitor<'s> for Place<'_, 's> {
                 self.parser.document.nodes[parent as usize].token = Token::Float(float);
                 break;
             };
-            entries.next_value_seed(Place { parser: self.parser, parent, key })?;
+            entries.next_value_seed(NextNode { parser: self.parser, parent, key })?;
         }
         self.parser.depth -= 1;
         Ok(())
@@ -244,7 +244,7 @@ impl<'de> serde::Deserialize<'de> for Value {
             max_depth: MAX_DEPTH,
             has_huge_numbers: false,
         };
-        Place { parser: &mut parser, parent: NONE, key: Span::default() }
+        NextNode { parser: &mut parser, parent: NONE, key: Span::default() }
             .deserialize(deserializer)?;
         Ok(parser.document.value(ROOT))
     }

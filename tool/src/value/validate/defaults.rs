@@ -19,15 +19,15 @@ impl<'d> Validation<'d> {
         if !self.is_valid() {
             return Err(self.error(document, root));
         }
-        let Self { nulls, gaps, forms, renames, unlisted, mut entities, .. } = self;
+        let Self { nulls, missing_fields, forms, renames, unlisted, mut entities, .. } = self;
         document.forms.extend(forms);
         document.unlisted.extend(unlisted);
         for (id, field) in renames {
             document.nodes[id as usize].key = document.add_text(&field.name);
         }
         nulls.into_iter().for_each(|id| document.remove(id));
-        for gap in gaps {
-            entities.extend(fill(document, root, gap)?);
+        for missing_field in missing_fields {
+            entities.extend(fill(document, root, missing_field)?);
         }
         Ok(entities)
     }
@@ -36,36 +36,50 @@ impl<'d> Validation<'d> {
 fn fill<'d>(
     document: &mut Document,
     root: &'d Definition,
-    gap: Slot<'d>,
+    missing_field: Slot<'d>,
 ) -> Result<Vec<EntitySlot<'d>>> {
-    let Some(default) = default_value(document, root, gap)? else { return Ok(Vec::new()) };
-    let id = document.push(gap.id, &gap.field.name, &default);
+    let Some(default) = default_value(document, root, missing_field)? else {
+        return Ok(Vec::new());
+    };
+    let id = document.push(missing_field.id, &missing_field.field.name, &default);
     // The default is validated too, because it may be computed, or a refiner may have excluded it.
     let inspector = document.inspect(&root.tables);
-    if gap.field.kind.is_scalar() && inspector.check(id, gap.field).is_ok() {
+    if missing_field.field.kind.is_scalar() && inspector.check(id, missing_field.field).is_ok() {
         return Ok(Vec::new());
     }
-    let validation =
-        inspector.validate(Slot::new(id, gap.field, gap.secret || gap.field.policy.locked));
+    let validation = inspector.validate(Slot::new(
+        id,
+        missing_field.field,
+        missing_field.secret || missing_field.field.policy.locked,
+    ));
     let mut entities = validation.apply_defaults(document, root)?;
     entities.iter_mut().for_each(|entity| entity.trusted = true);
     Ok(entities)
 }
 
-/// Returns the default of a field that the map at `gap.id` leaves out.
+/// Returns the default of a field that the map at `missing_field.id` leaves out.
 pub(crate) fn default_value(
     document: &mut Document,
     root: &Definition,
-    gap: Slot<'_>,
+    missing_field: Slot<'_>,
 ) -> Result<Option<Value>> {
-    let Some(key) = gap.field.hooks.computed_default else {
-        return Ok(gap.field.default.as_ref().filter(|_| !gap.field.imported).map(Value::from));
+    let Some(key) = missing_field.field.hooks.computed_default else {
+        return Ok(missing_field
+            .field
+            .default
+            .as_ref()
+            .filter(|_| !missing_field.field.imported)
+            .map(Value::from));
     };
     let compute = root.tables.defaults[&key];
-    let location = document.pinned.is_some().then(|| location(document, gap.id, gap.field));
+    let location = document
+        .pinned
+        .is_some()
+        .then(|| location(document, missing_field.id, missing_field.field));
     let value = match document.pinned.as_mut().zip(location) {
         Some((pinned, location)) => {
-            let pin = pinned.0.entry(location).or_insert_with(|| pin(compute(), root, gap));
+            let pin =
+                pinned.0.entry(location).or_insert_with(|| pin(compute(), root, missing_field));
             let changed = "a default has changed since the call was confirmed; call the tool again";
             Value::from(pin.restore(compute).ok_or_else(|| Error::failed(changed))?)
         }
@@ -73,7 +87,7 @@ pub(crate) fn default_value(
     };
     // A computed null means "left out", unless the value computed at build time was also null and
     // was kept as the default.
-    let keeps_null = gap.field.default.as_ref().is_some_and(|it| it.is_null());
+    let keeps_null = missing_field.field.default.as_ref().is_some_and(|it| it.is_null());
     Ok((!value.is_null() || keeps_null).then_some(value))
 }
 

@@ -24,12 +24,12 @@ impl Invalid {
     /// Converts the error of an `Input::read` that validation could not try in advance.
     pub(crate) fn into_error(self, document: &Document, root: &Definition) -> Error {
         let (id, message) = *self.0;
-        let trace = document.trace(id, root);
-        if trace.is_hidden {
+        let disclosure = document.disclosure(id, root);
+        if disclosure.is_hidden {
             return format!("the locked input `{}` cannot be read", document.path(id)).into();
         }
-        let message = if trace.is_secret { "expected a valid value" } else { &message };
-        Error::invalid(document.path(trace.shown), message)
+        let message = if disclosure.is_secret { "expected a valid value" } else { &message };
+        Error::invalid(document.path(disclosure.shown), message)
     }
 }
 

@@ -11,9 +11,9 @@ use crate::value::{Definition, Document, NodeId, ROOT, Reader, Token};
 use crate::{Context, Value};
 
 /// What an error may say about the location of a value.
-pub(crate) struct Trace {
-    /// The node whose path may be shown. It is the value itself, unless the value is within a
-    /// sensitive dictionary, whose keys would appear in the path.
+pub(crate) struct Disclosure {
+    /// The deepest node whose path is safe to show. The keys of a sensitive dictionary are secret,
+    /// so the path stops there.
     pub shown: NodeId,
     /// Whether the value is sensitive, contains something sensitive, or is within something that is.
     pub is_secret: bool,
@@ -42,28 +42,36 @@ impl Document {
     }
 
     /// Follows the definitions from `root` down to the value at `id`.
-    pub fn trace(&self, id: NodeId, root: &Definition) -> Trace {
+    pub fn disclosure(&self, id: NodeId, root: &Definition) -> Disclosure {
         let (inspector, mut field) = (self.inspect(&root.tables), &*root.field);
-        let mut trace = Trace { shown: ROOT, is_secret: field.policy.sensitive, is_hidden: false };
+        let mut disclosure =
+            Disclosure { shown: ROOT, is_secret: field.policy.sensitive, is_hidden: false };
         for step in self.ancestry(id).collect::<Vec<_>>().into_iter().rev() {
-            let inner = inspector.children(trace.shown, field).find(|(child, _)| *child == step);
+            let inner =
+                inspector.children(disclosure.shown, field).find(|(child, _)| *child == step);
             let has_free_keys =
                 matches!(field.kind, Kind::Dictionary(_)) || root.tables.rest(field).is_some();
-            let has_secret_keys = trace.is_secret && has_free_keys;
+            let has_secret_keys = disclosure.is_secret && has_free_keys;
             let Some((_, inner)) = inner.filter(|_| !has_secret_keys) else {
                 let is_open = matches!(field.kind, Kind::Any) || self.unlisted.contains_key(&step);
-                trace.is_hidden = !trace.is_secret && !is_open;
-                return Trace { shown: if trace.is_secret { trace.shown } else { id }, ..trace };
+                disclosure.is_hidden = !disclosure.is_secret && !is_open;
+                return Disclosure {
+                    shown: if disclosure.is_secret { disclosure.shown } else { id },
+                    ..disclosure
+                };
             };
-            (trace.shown, field) = (step, inspector.form(step, inner).unwrap_or(inner));
-            trace.is_secret |= inner.policy.sensitive || field.policy.sensitive;
+            (disclosure.shown, field) = (step, inspector.form(step, inner).unwrap_or(inner));
+            disclosure.is_secret |= inner.policy.sensitive || field.policy.sensitive;
         }
-        Trace { is_secret: trace.is_secret || root.tables.has_secrets(field), ..trace }
+        Disclosure {
+            is_secret: disclosure.is_secret || root.tables.has_secrets(field),
+            ..disclosure
+        }
     }
 
     /// The path of the value at `id`, as far as it reveals nothing sensitive.
     pub fn public_path(&self, id: NodeId, root: &Definition) -> String {
-        self.path(self.trace(id, root).shown)
+        self.path(self.disclosure(id, root).shown)
     }
 }
 

@@ -19,8 +19,9 @@ pub(crate) struct Validation<'d> {
     pub(super) omitted: usize,
     /// The nulls that only mean "left out".
     pub(super) nulls: Vec<NodeId>,
-    /// The fields that need their default. The id of each slot is that of the map.
-    pub(super) gaps: Vec<Slot<'d>>,
+    /// The fields that need their default. `Slot::id` is the enclosing map, because the field has
+    /// no node yet.
+    pub(super) missing_fields: Vec<Slot<'d>>,
     /// Each mixed value, with the position of its form.
     pub(super) forms: Vec<(NodeId, usize)>,
     /// The entries that were sent under an alias.
@@ -48,7 +49,8 @@ pub(crate) struct EntitySlot<'d> {
     pub slot: Slot<'d>,
     /// Whether the value is a default or a locked value, which no caller can have guessed.
     pub trusted: bool,
-    /// The forms of the mixed input that the value belongs to. Otherwise, only its own definition.
+    /// The forms of the mixed input that the value belongs to. If the value is not in a mixed
+    /// input, this holds only its own definition.
     pub alternatives: &'d [Arc<Field>],
 }
 
@@ -64,14 +66,17 @@ impl Validation<'_> {
         self.violations.is_empty()
     }
 
-    /// Counts what must be resolved before the values so far can be read.
+    /// Counts the violations so far, and the defaults, forms, aliases, unlisted entries and entities
+    /// that are not applied or loaded yet. A value cannot be read while it has any of them.
     fn unresolved(&self) -> usize {
-        let Self { violations, omitted, gaps, forms, entities, renames, unlisted, .. } = self;
+        let Self {
+            violations, omitted, missing_fields, forms, entities, renames, unlisted, ..
+        } = self;
         violations.len()
             + omitted
             + renames.len()
             + unlisted.len()
-            + gaps.len()
+            + missing_fields.len()
             + forms.len()
             + entities.len()
     }
@@ -306,7 +311,7 @@ impl<'a, 'd> Validator<'a, 'd> {
         if (slot.field.default.is_some() && !slot.field.imported)
             || slot.field.hooks.computed_default.is_some()
         {
-            self.result.gaps.push(slot);
+            self.result.missing_fields.push(slot);
         } else if slot.field.required {
             self.report(slot, ViolationKind::Missing);
         }
