@@ -77,12 +77,15 @@ enum Limit {
     Count(u32),
     /// Whether to use the usual limit.
     Usual(bool),
+    /// At most this many on each page.
+    Pages(Vec<u32>),
 }
 
 #[tokio::test]
 async fn a_constraint_narrows_a_mixed_value_a_free_value_or_an_entity() {
     let cases = [
         (refined::<Limit>(|it| it.max(3)), ["3", "true"], "4", "0 to 3"),
+        (refined::<Limit>(|it| it.max(3)), ["[3]", "[]"], "[4]", "forms"),
         (
             refined::<serde_json::Value>(|it| it.choices(["S", "L"])),
             [r#""S""#, r#""L""#],

@@ -409,14 +409,11 @@ fn constrain(field: &mut Field, constraint: Constraint<'_>, tables: &Tables) {
             return constrain(Field::edit(item), constraint, tables);
         }
         Kind::Mixed(_) => {
-            // Only a form's own type counts, because a list among the forms may hold this type again.
-            let fits = |form: &Arc<Field>| form.kind.subject() == Some(subject);
             let mut forms = tables.members(field).to_vec();
-            if forms.iter().any(fits) {
-                forms
-                    .iter_mut()
-                    .filter(|it| fits(it))
-                    .for_each(|it| Field::edit(it).constraints.add(constraint));
+            if forms.iter().any(|form| takes(form, subject)) {
+                for form in forms.iter_mut().filter(|form| takes(form, subject)) {
+                    constrain(Field::edit(form), constraint, tables);
+                }
                 return field.kind = Kind::Mixed(Members::Inline(forms.into()));
             }
         }
@@ -429,6 +426,17 @@ fn constrain(field: &mut Field, constraint: Constraint<'_>, tables: &Tables) {
         _ => {}
     }
     field.constraints.add(constraint);
+}
+
+/// Whether a constraint for `subject` applies to `form` or to its items. Mixed items do not count,
+/// because they may contain this form again.
+fn takes(form: &Field, subject: Subject) -> bool {
+    match &form.kind {
+        Kind::List(item) | Kind::Dictionary(item) if subject != Subject::List => {
+            takes(item, subject)
+        }
+        kind => matches!(kind, Kind::Any) || kind.subject() == Some(subject),
+    }
 }
 
 fn shape<D>(definition: &Definition, wrap: fn(Definition) -> D) -> Shape<D> {
