@@ -116,6 +116,7 @@ mod connect;
 pub use crate::call::prepare::{Preparation, Prepared, Question};
 pub use crate::call::request::Call;
 pub use crate::call::runtime::Runtime;
+pub use crate::call::topic::{Answer, Topic};
 #[cfg(feature = "runner")]
 pub use crate::connect::Runner;
 #[cfg(feature = "agent")]
@@ -140,6 +141,7 @@ pub use crate::context::error::{Error, ErrorKind, Result, Violation};
 pub use crate::context::inject::Inject;
 pub use crate::context::invoker::{self, Invoker};
 pub use crate::context::log_level::LogLevel;
+pub use crate::context::roots::Roots;
 pub use crate::context::signal::Signal;
 pub use crate::context::state::State;
 #[cfg(feature = "store")]

@@ -4,7 +4,7 @@ use super::names;
 use super::request::Target;
 use crate::invoker::Capability;
 use crate::value::{Definition, Document, ROOT, Token};
-use crate::{Error, Invoker, Result};
+use crate::{Error, Invoker, Result, Value};
 
 /// The inputs of a call as it is being prepared.
 #[derive(Default)]
@@ -13,6 +13,8 @@ pub(super) struct Arguments {
     /// The definition of the inputs after refiners have narrowed it. It may mark more of them as
     /// sensitive than the declared definition does.
     pub refined: Option<Definition>,
+    /// The `ask` inputs that the caller sent, if the call treats those as answers.
+    pub sent_answers: Vec<(String, Value)>,
 }
 
 impl Arguments {

@@ -14,12 +14,12 @@ use tracing::{Instrument, Span};
 
 use super::arguments::{self, Arguments};
 use super::request::Call;
-use super::{entities, inputs, outputs, question, refine};
+use super::topic::{Pending, Topic};
+use super::{ask, entities, inputs, outputs, question, refine};
 use crate::context::diagnostics::{catch_panics, poll_catching_panics};
 use crate::context::secrets::Secrets;
 use crate::definition::{Field, ToolInfo};
 use crate::event::{AnyEvent, EventKind, Finished, Scope, Subscribers};
-use crate::invoker::Capability;
 use crate::registry::spec::ParameterError;
 use crate::value::{Definition, ROOT, Reader, ToolData};
 use crate::{CallError, Error, ErrorKind, Invoker, Outcome, Result, ToolDefinition};
@@ -55,15 +55,13 @@ impl Execution {
         }
     }
 
-    /// Makes the inputs valid, loaded and permitted. Returns a question if a person must confirm.
-    pub async fn prepare(&mut self) -> Result<Option<String>, CallError> {
+    /// Makes the inputs valid, loaded and permitted. Returns a question if one needs an answer first.
+    pub async fn prepare(&mut self) -> Result<Option<Box<Pending>>, CallError> {
         let Self { call, arguments, span, .. } = self;
-        let must_ask = !call.confirmed
-            && call.tool().is_some_and(ToolDefinition::needs_confirmation)
-            && (call.by_person || call.cx.has(Capability::Confirmation));
+        let may_ask = call.may_ask();
         // A call that has to ask is prepared again after the answer, so it keeps its arguments.
-        let json = if must_ask { call.json.clone() } else { std::mem::take(&mut call.json) };
-        let pinned = call.pinned.take().or_else(|| must_ask.then(Box::default));
+        let json = if may_ask { call.json.clone() } else { std::mem::take(&mut call.json) };
+        let pinned = call.pinned.take().or_else(|| may_ask.then(Box::default));
 
         let supervisor = Supervisor::new(call, span);
         let steps = pin!(async {
@@ -74,6 +72,9 @@ impl Execution {
             }
             arguments.document = arguments::parse(target, json)?;
             arguments.document.pinned = pinned;
+            if call.asks_if_missing {
+                arguments.sent_answers = ask::take_sent(target, &mut arguments.document);
+            }
             arguments.collect_secrets(target);
 
             let (document, root) = (&mut arguments.document, &target.plan.first_pass);
@@ -85,13 +86,21 @@ impl Execution {
             };
             arguments.collect_secrets(target);
             let slots = slots?;
+            if call.lacks_roots(target.tool) {
+                let text = "Which directories are you working in?".to_owned();
+                return Ok(Some(Pending::new(Topic::Roots, text)));
+            }
             if !slots.is_empty() {
                 Box::pin(entities::load(target, root, &mut arguments.document, slots)).await?;
             }
-            if target.plan.has_refiners {
-                Box::pin(refine::accept_refined(target, arguments)).await?;
+            if (target.plan.has_refiners || !target.tool.0.info.questions.is_empty())
+                && let Some(question) = Box::pin(refine::accept_refined(target, arguments)).await?
+            {
+                return Ok(Some(question));
             }
-            Ok(must_ask.then(|| question::text(target, arguments)))
+            let confirmation =
+                || Pending::new(Topic::Confirmation, question::text(target, arguments));
+            Ok(call.must_confirm(target.tool).then(confirmation))
         });
         supervisor.drive(steps).await
     }

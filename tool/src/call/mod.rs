@@ -2,7 +2,9 @@
 //!
 //! `execution.rs` holds the call sequence. Each of its steps is a file of its own.
 
+mod answers;
 mod arguments;
+mod ask;
 mod entities;
 mod execution;
 mod inputs;
@@ -14,4 +16,5 @@ mod question;
 mod refine;
 pub(crate) mod request;
 pub(crate) mod runtime;
+pub(crate) mod topic;
 mod transform;

@@ -46,7 +46,8 @@ fn rename(document: &mut Document, map: NodeId, fields: &[Arc<Field>], is_open: 
         return;
     }
     // In an open map, an unknown key is valid as it is, unless that leaves a required field missing.
-    let open = fields.iter().filter(|field| !field.policy.locked && (field.required || !is_open));
+    let open = fields.iter().filter(|field| field.required || !is_open);
+    let open = open.filter(|field| !field.policy.locked && !field.policy.asked);
     let names: Vec<_> = open.map(|field| (&field.name, simplify(&field.name))).collect();
     for (name, simple) in &names {
         let mut keys = unknown.iter().filter(|(_, key)| key == simple);

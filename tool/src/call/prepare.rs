@@ -4,7 +4,8 @@ use std::fmt;
 
 use super::execution::Execution;
 use super::request::Call;
-use crate::{CallError, Context, Error, Outcome};
+use super::topic::{Answer, Pending, Topic};
+use crate::{CallError, Context, Error, Outcome, Value};
 
 /// The result of [`Call::prepare`].
 #[derive(Debug)]
@@ -20,26 +21,33 @@ pub enum Preparation {
 #[must_use = "the tool does not run until you call `run`"]
 pub struct Prepared(Execution);
 
-/// A call to a destructive tool that waits for a person's confirmation.
+/// A call that waits for an answer, such as a confirmation or the value of an `ask` input. The tool
+/// has not started. A call has one question at a time, and is prepared again after each answer.
 ///
-/// [`Finished`](crate::event::Finished) has not fired yet. It fires once, when the confirmed call
+/// [`Finished`](crate::event::Finished) has not fired yet. It fires once, when the answered call
 /// ends or when you refuse this one. It does not fire if you drop the question.
 ///
 /// ```
-/// use tool::{Call, CallError, Outcome, Preparation};
+/// use tool::{Answer, Call, CallError, Outcome, Preparation, Question};
 ///
-/// async fn run(call: Call, ask: impl Fn(&str) -> bool) -> Result<Outcome, CallError> {
-///     match call.prepare().await? {
-///         Preparation::Ready(prepared) => prepared.run().await,
-///         Preparation::Question(question) if ask(question.text()) => question.confirm().execute().await,
-///         Preparation::Question(question) => Err(question.unconfirmed().await),
+/// async fn run(mut call: Call, ask: impl Fn(&Question) -> Answer) -> Result<Outcome, CallError> {
+///     loop {
+///         let question = match call.prepare().await? {
+///             Preparation::Ready(prepared) => return prepared.run().await,
+///             Preparation::Question(question) => question,
+///         };
+///         let answer = ask(&question);
+///         if !question.accepts(&answer) {
+///             return Err(question.unconfirmed().await);
+///         }
+///         call = question.answer(answer);
 ///     }
 /// }
 /// ```
-#[must_use = "end the call with `confirm`, `refuse` or `unconfirmed`"]
+#[must_use = "end the call with `answer`, `refuse` or `unconfirmed`"]
 pub struct Question {
     execution: Execution,
-    text: String,
+    pending: Box<Pending>,
 }
 
 impl Call {
@@ -52,12 +60,12 @@ impl Call {
     /// # Errors
     ///
     /// The error's [kind](crate::ErrorKind) says which step failed. A panic is an internal error,
-    /// and a call that needs confirmation fails as `Unconfirmed`.
+    /// and a call that cannot run without an answer fails as `Unconfirmed`.
     pub async fn execute(self) -> Result<Outcome, CallError> {
         let mut execution = Execution::new(self);
         match execution.prepare().await {
             Ok(None) => execution.run().await,
-            Ok(Some(text)) => Err(Box::pin(Question { execution, text }.unconfirmed()).await),
+            Ok(Some(pending)) => Box::pin(Question::new(execution, pending).decline_all()).await,
             Err(error) => Err(Box::pin(execution.fail(error)).await),
         }
     }
@@ -72,7 +80,7 @@ impl Call {
         let mut execution = Execution::new(self);
         match execution.prepare().await {
             Ok(None) => Ok(Preparation::Ready(Prepared(execution))),
-            Ok(Some(text)) => Ok(Preparation::Question(Question { execution, text })),
+            Ok(Some(pending)) => Ok(Preparation::Question(Question::new(execution, pending))),
             Err(error) => Err(Box::pin(execution.fail(error)).await),
         }
     }
@@ -90,10 +98,40 @@ impl Prepared {
 }
 
 impl Question {
-    /// The text to show to the person. It names the tool and lists its inputs, with entities shown
-    /// by their labels and sensitive values masked.
+    fn new(mut execution: Execution, pending: Box<Pending>) -> Self {
+        let answers = execution.call.answers.get_or_insert_default();
+        answers.invalid = if pending.is_repeated { answers.invalid + 1 } else { 0 };
+        match &pending.topic {
+            Topic::Confirmation => answers.are_final = true,
+            Topic::Input(input) => answers.remove(input.name()),
+            Topic::Roots => {}
+        }
+        Self { execution, pending }
+    }
+
+    /// Runs a call that has nobody to ask, if it can do without its answers.
+    async fn decline_all(mut self) -> Result<Outcome, CallError> {
+        while self.accepts(&Answer::Declined) {
+            self = match self.answer(Answer::Declined).prepare().await? {
+                Preparation::Ready(prepared) => return prepared.run().await,
+                Preparation::Question(next) => next,
+            };
+        }
+        Err(self.unconfirmed().await)
+    }
+
+    /// What the question asks for.
+    pub fn topic(&self) -> &Topic {
+        &self.pending.topic
+    }
+
+    /// The text to show to the person.
+    ///
+    /// For a confirmation, it names the tool and lists its inputs, with entities shown by their
+    /// labels and sensitive values masked. For an input, it is the description, followed by what was
+    /// wrong with the last answer.
     pub fn text(&self) -> &str {
-        &self.text
+        &self.pending.text
     }
 
     /// The context of the call.
@@ -101,20 +139,50 @@ impl Question {
         &self.execution.call.cx
     }
 
-    /// Returns the confirmed call, which you prepare or execute again.
+    /// Whether `answer` lets the call continue. An input that
+    /// [can be declined](crate::InputDefinition::can_be_declined) accepts any answer, and treats all
+    /// but a value as declining.
+    pub fn accepts(&self, answer: &Answer) -> bool {
+        match (self.topic(), answer) {
+            (Topic::Confirmation, Answer::Confirmed)
+            | (Topic::Input(_), Answer::Value(_))
+            | (Topic::Roots, Answer::Roots(_)) => true,
+            (Topic::Input(input), _) => input.can_be_declined(),
+            _ => false,
+        }
+    }
+
+    /// Returns the answered call, which you prepare or execute again. If the question does not
+    /// [accept](Self::accepts) the answer, the call asks it again.
     ///
     /// The call keeps the defaults that were computed for this question, so it runs with the values
     /// that the person saw. Entities are loaded and checked again, because time has passed.
-    pub fn confirm(self) -> Call {
+    pub fn answer(self, answer: impl Into<Answer>) -> Call {
         let Execution { call, arguments, .. } = self.execution;
-        Call { pinned: arguments.document.pinned, ..call.confirmed() }
+        let call = Call { pinned: arguments.document.pinned, ..call };
+        match (self.pending.topic, answer.into()) {
+            (Topic::Confirmation, Answer::Confirmed) => call.confirmed(),
+            (Topic::Input(input), Answer::Value(value)) => call.answer(input.name(), value),
+            (Topic::Input(it), _) if it.can_be_declined() => call.answer(it.name(), Value::Null),
+            (Topic::Roots, Answer::Roots(roots)) => call.roots(roots),
+            _ => call,
+        }
     }
 
-    /// Serializes the computed defaults, for a connector that receives the answer in a later
-    /// request. Pass the text to [`Call::pin`] then. Sensitive values are left out and are computed
-    /// again, so the text can be stored. It may hold locked values, so do not send it to the caller.
+    /// Answers with [`Answer::Confirmed`].
+    pub fn confirm(self) -> Call {
+        self.answer(Answer::Confirmed)
+    }
+
+    /// Serializes the computed defaults and the earlier answers, for a connector that receives the
+    /// answer in a later request. Pass the text to [`Call::pin`] then. Sensitive values are left out
+    /// and are computed again, so the text can be stored. It may hold locked values, so do not send
+    /// it to the caller.
     pub fn pinned(&self) -> String {
-        self.execution.arguments.document.pinned.as_ref().map(|it| it.to_text()).unwrap_or_default()
+        let Execution { call, arguments, .. } = &self.execution;
+        let defaults = arguments.document.pinned.as_ref().map(|it| it.to_text());
+        let answers = call.answers.as_ref().map(|it| it.to_text(call.cx.roots.as_ref()));
+        [defaults, answers].map(Option::unwrap_or_default).join("\n")
     }
 
     /// Ends the call with `error`, without running the tool.
@@ -124,7 +192,13 @@ impl Question {
 
     /// Ends the call with the standard [`Unconfirmed`](crate::ErrorKind::Unconfirmed) error.
     pub async fn unconfirmed(self) -> CallError {
-        self.execution.fail(Error::unconfirmed(self.execution.call.name(), self.text).into()).await
+        let (tool, Pending { topic, text, .. }) = (self.execution.call.name(), *self.pending);
+        let message = match topic {
+            Topic::Confirmation => format!("{tool} is destructive, and the call was not confirmed"),
+            Topic::Input(_) => format!("{tool} cannot run without the user's answer to {text:?}"),
+            Topic::Roots => format!("{tool} cannot run without the client's roots"),
+        };
+        self.execution.fail(Error::unconfirmed(message, text).into()).await
     }
 }
 
@@ -136,6 +210,6 @@ impl fmt::Debug for Prepared {
 
 impl fmt::Debug for Question {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Question").field(&self.text).finish()
+        f.debug_tuple("Question").field(&self.text()).finish()
     }
 }

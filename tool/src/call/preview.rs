@@ -51,11 +51,13 @@ fn is_depended_on(inputs: &[Arc<Field>], input: &Field) -> bool {
 
 async fn refine_for_form(target: Target<'_>, json: Vec<u8>) -> Result<Vec<Definition>> {
     let declared = &target.tool.0.inputs;
-    let mut arguments = Arguments { document: arguments::parse(target, json)?, refined: None };
+    let mut arguments =
+        Arguments { document: arguments::parse(target, json)?, ..Arguments::default() };
     Transformer::new(target, declared).repair_names(&mut arguments.document, ROOT, &declared.field);
     let (mut accepted, mut all) = (Vec::new(), Vec::new());
     for input in order::by_dependency(declared.fields())? {
-        if !input.dependencies().iter().all(|name| accepted.contains(&name)) {
+        if input.is_question() || !input.dependencies().iter().all(|name| accepted.contains(&name))
+        {
             continue;
         }
         if input.policy.locked {
@@ -76,14 +78,17 @@ async fn refine_for_form(target: Target<'_>, json: Vec<u8>) -> Result<Vec<Defini
 /// A refiner that fails here is logged and skipped, so that the rest of the catalog still works.
 async fn refine_for_catalog(target: Target<'_>) -> Result<Vec<Definition>> {
     let (inputs, cx) = (target.tool.0.inputs.fields(), &target.call.cx);
-    let mut locks = Arguments { document: Document::new(), refined: None };
+    let mut locks = Arguments { document: Document::new(), ..Arguments::default() };
     let (mut accepted, mut all) = (Vec::new(), Vec::new());
     let has_many_choices =
         |it: &Field| it.constraints.choices.as_ref().is_some_and(|it| it.len() > CATALOG_CHOICES);
     for input in order::by_dependency(inputs)? {
         let is_wanted =
             if input.policy.locked { is_depended_on(inputs, input) } else { input.is_refined() };
-        if !is_wanted || !input.dependencies().iter().all(|name| accepted.contains(&name)) {
+        if !is_wanted
+            || input.is_question()
+            || !input.dependencies().iter().all(|name| accepted.contains(&name))
+        {
             continue;
         }
         let attempt = catch_panics(async {

@@ -3,24 +3,37 @@
 use std::sync::Arc;
 
 use super::arguments::Arguments;
-use super::inputs;
 use super::request::Target;
+use super::topic::Pending;
+use super::{ask, inputs};
 use crate::definition::Field;
 use crate::definition::narrow::narrow;
 use crate::registry::{lint, order};
 use crate::value::{Definition, Document, Invalid, ROOT, Reader, Tables};
-use crate::{Error, ErrorKind, Result};
+use crate::{Error, ErrorKind, InputDefinition, Result};
 
-/// Refines and accepts each input that has a refiner. The other inputs are accepted already.
-pub(super) async fn accept_refined(target: Target<'_>, arguments: &mut Arguments) -> Result<()> {
-    let (mut refused, mut errors) = (Vec::new(), Vec::new());
+/// Refines and accepts each input that has a refiner or is asked for. The other inputs are accepted
+/// already. Returns the first question that has no valid answer, unless the caller's inputs are wrong.
+pub(super) async fn accept_refined(
+    target: Target<'_>,
+    arguments: &mut Arguments,
+) -> Result<Option<Box<Pending>>> {
+    let (mut refused, mut errors, mut first_question) = (Vec::new(), Vec::new(), None);
     for input in order::by_dependency(target.tool.0.inputs.fields())?
         .into_iter()
-        .filter(|it| it.is_refined())
+        .filter(|it| it.is_refined() || it.is_question())
     {
         // A refiner only sees valid values, so it is skipped if one of its inputs was refused.
         if input.dependencies().iter().any(|name| refused.contains(&name)) {
             refused.push(&input.name);
+            continue;
+        }
+        if let Some(asked) = target.tool.0.info.questions.iter().find(|it| it.name == input.name) {
+            let refined = InputDefinition(refine(target, asked, &arguments.document).await?);
+            if let Some(question) = ask::accept(target, arguments, refined).await? {
+                refused.push(&input.name);
+                first_question.get_or_insert(question);
+            }
             continue;
         }
         let refined = refine(target, input, &arguments.document).await?;
@@ -32,7 +45,7 @@ pub(super) async fn accept_refined(target: Target<'_>, arguments: &mut Arguments
             other => other?,
         }
     }
-    errors.into_iter().reduce(Error::and).map_or(Ok(()), Err)
+    errors.into_iter().reduce(Error::and).map_or(Ok(first_question), Err)
 }
 
 /// Returns the definition of `input`, given the values of its dependencies in `document`.

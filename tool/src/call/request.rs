@@ -3,13 +3,17 @@
 use std::fmt;
 use std::sync::Arc;
 
+use super::answers::Answers;
 use crate::definition::text;
 use crate::event::{EventKind, Scope, Subscriber};
-use crate::registry::lookup::{Registry, Tool};
+use crate::invoker::{Capability, Invoker};
+use crate::registry::lookup::{Registry, Tool, View};
 use crate::registry::plan::Plan;
 use crate::registry::spec::Declared;
 use crate::value::Pinned;
-use crate::{Caller, Context, Error, LogLevel, Progress, Result, Signal, ToolDefinition, Value};
+use crate::{
+    Caller, Context, Error, LogLevel, Progress, Result, Roots, Signal, ToolDefinition, Value,
+};
 
 /// A call to a tool, which has not started yet.
 ///
@@ -28,7 +32,10 @@ pub struct Call {
     pub(super) inputs: Vec<(String, Value)>,
     pub(super) confirmed: bool,
     pub(super) by_person: bool,
+    pub(super) asks_if_missing: bool,
+    pub(super) requests_roots: bool,
     pub(super) pinned: Option<Box<Pinned>>,
+    pub(super) answers: Option<Box<Answers>>,
 }
 
 /// A call whose tool exists, with what the registry holds for that tool. Every step receives this.
@@ -51,7 +58,10 @@ impl Call {
             inputs: Vec::new(),
             confirmed: false,
             by_person: false,
+            asks_if_missing: false,
+            requests_roots: false,
             pinned: None,
+            answers: None,
             registry,
         }
     }
@@ -91,14 +101,44 @@ impl Call {
     }
 
     /// Marks the call as made by a person, whichever invoker they act as. Entity ids are then
-    /// accepted in place of handles, and a destructive tool must be [confirmed](Self::confirmed).
+    /// accepted in place of handles, an `ask` input is an ordinary input, and a destructive tool
+    /// must be [confirmed](Self::confirmed).
     pub fn by_person(mut self) -> Self {
         self.by_person = true;
         self
     }
 
-    /// Fixes the computed defaults to those that [`Question::pinned`](crate::Question::pinned) returned.
+    /// Raises a [question](crate::Question) for each `ask` input that the arguments leave out or get
+    /// wrong. This is for a person who can both send such an input and be asked for it.
+    pub fn ask_if_missing(mut self) -> Self {
+        self.asks_if_missing = true;
+        self
+    }
+
+    /// Answers the [question](ToolDefinition::questions) for the `ask` input `name` before it is
+    /// raised. Null declines the question, if it [can be declined](crate::InputDefinition::can_be_declined).
+    pub fn answer(mut self, name: &str, value: impl Into<Value>) -> Self {
+        self.answers.get_or_insert_default().set(name, value.into());
+        self
+    }
+
+    /// Sets the [`Roots`] that the tool receives.
+    pub fn roots(mut self, roots: Roots) -> Self {
+        self.cx.roots = Some(roots);
+        self
+    }
+
+    /// Raises a [question](crate::Question) for the [`Roots`], if the tool takes them and they are not set.
+    pub fn request_roots(mut self) -> Self {
+        self.requests_roots = true;
+        self
+    }
+
+    /// Restores the computed defaults and the answers that [`Question::pinned`](crate::Question::pinned) returned.
     pub fn pin(mut self, pinned: &str) -> Self {
+        let (pinned, answers) = pinned.split_once('\n').unwrap_or((pinned, ""));
+        let (answers, roots) = Answers::from_text(answers);
+        (self.answers, self.cx.roots) = (Some(Box::new(answers)), roots.or(self.cx.roots));
         self.pinned = Some(Box::new(Pinned::from_text(pinned)));
         self
     }
@@ -134,7 +174,38 @@ impl Call {
 
     /// The tool's declared definition, or `None` if the invoker has no tool of this name.
     pub fn tool(&self) -> Option<&ToolDefinition> {
-        Some(&self.visible_tool()?.views[self.invoker()].definition)
+        Some(&self.view(self.visible_tool()?).definition)
+    }
+
+    /// Whether [`prepare`](Self::prepare) may return a question. If not, a connector need not keep
+    /// anything for a second round.
+    #[inline]
+    pub fn may_ask(&self) -> bool {
+        self.tool().is_some_and(|tool| {
+            self.must_confirm(tool) || self.lacks_roots(tool) || !tool.0.info.questions.is_empty()
+        })
+    }
+
+    #[inline]
+    pub(super) fn must_confirm(&self, tool: &ToolDefinition) -> bool {
+        tool.needs_confirmation()
+            && !self.confirmed
+            && (self.by_person || self.cx.has(Capability::Confirmation))
+    }
+
+    #[inline]
+    pub(super) fn lacks_roots(&self, tool: &ToolDefinition) -> bool {
+        self.requests_roots && tool.0.info.flags.uses_roots && self.cx.roots.is_none()
+    }
+
+    /// The invoker's view of `tool`, with the `ask` inputs hidden if this call asks for them.
+    #[inline]
+    fn view<'a>(&self, tool: &'a Tool) -> &'a View {
+        let view = &tool.views[self.invoker()];
+        let Some(alternate) = &view.alternate else { return view };
+        let usually_asks = self.cx.invoker().is_some_and(Invoker::asks_for_inputs);
+        let asks = self.asks_if_missing || (usually_asks && !self.by_person);
+        if asks == usually_asks { view } else { alternate }
     }
 
     /// The invoker's position. An undeclared invoker counts as none until the call is refused.
@@ -151,8 +222,9 @@ impl Call {
 
     #[inline]
     pub(super) fn target(&self) -> Option<Target<'_>> {
-        let (found, invoker) = (self.visible_tool()?, self.invoker());
-        let (tool, plan) = (&found.views[invoker].definition, self.registry.plan(found, invoker));
+        let found = self.visible_tool()?;
+        let view = self.view(found);
+        let (tool, plan) = (&view.definition, self.registry.plan(view, self.invoker()));
         Some(Target { call: self, declared: &found.declared, tool, plan })
     }
 

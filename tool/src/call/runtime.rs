@@ -156,7 +156,8 @@ impl Runtime {
         let cx = &Context::new(Arc::clone(&registry.states), registry.invokers[invoker].clone());
         let mut list = Vec::new();
         for tool in registry.usable(invoker, caller.unwrap_or(&anyone)) {
-            let (plan, tool) = (registry.plan(tool, invoker), &tool.views[invoker].definition);
+            let view = &tool.views[invoker];
+            let (plan, tool) = (registry.plan(view, invoker), &view.definition);
             list.push(match caller.filter(|_| plan.has_refiners) {
                 Some(caller) => {
                     Box::pin(new_call(&registry, tool.id(), id, caller).catalog_entry()).await?

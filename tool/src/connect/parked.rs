@@ -4,8 +4,8 @@
 //! random token, and sends the token back with the answer and the same call. Any replica that
 //! shares the store can then resume the call.
 //!
-//! The entry's value is a digest of the call, followed by the call's pinned defaults. The token is
-//! the key of that digest and is never stored, so someone who can read the store cannot test
+//! The entry's value is a digest of the call, followed by the call's pinned defaults and answers.
+//! The token is the key of that digest and is never stored, so someone who can read the store cannot test
 //! guesses at the arguments.
 
 use std::time::Duration;
@@ -13,10 +13,20 @@ use std::time::Duration;
 use super::round::OpenQuestion;
 use super::token::random_token;
 use crate::store::Entry;
-use crate::{Call, CallError, Result, Value};
+use crate::{Call, CallError, Result, Topic, Value};
 
 /// How long a person has to answer a question.
 pub(super) const ANSWER_TIMEOUT: Duration = Duration::from_mins(10);
+
+/// Starts the token of any question but a confirmation. The entry's key depends on the whole token,
+/// so a client cannot turn one kind into the other.
+const INPUT_PREFIX: &str = "input.";
+
+/// Whether `token` was issued for a confirmation. No other token may confirm a call.
+#[cfg(feature = "mcp")]
+pub(super) fn is_for_confirmation(token: &str) -> bool {
+    !token.starts_with(INPUT_PREFIX)
+}
 
 /// Stores `question` for its caller, and returns the token that [`redeem`] needs.
 ///
@@ -28,7 +38,9 @@ pub(super) async fn park(
     arguments: &str,
 ) -> Result<String, CallError> {
     let store = async {
-        let token = random_token()?;
+        let prefix =
+            if matches!(question.topic(), Topic::Confirmation) { "" } else { INPUT_PREFIX };
+        let token = prefix.to_owned() + &random_token()?;
         let value = digest(&token, tool, arguments) + &question.pinned();
         let entry = Entry { key: key(&token), value, alias: None };
         question.context().locker().lifetime(ANSWER_TIMEOUT).put(vec![entry]).await?;

@@ -1,7 +1,7 @@
 //! Runs calls on tokio for every connector.
 //!
 //! The core has no executor and no timer. [`Runner`] adds a deadline, a limit on the calls in
-//! flight, threads for sync tools, and the loop that asks a person to confirm a call.
+//! flight, threads for sync tools, and the loop that puts a call's questions to a person.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -11,10 +11,10 @@ use tokio::sync::{Notify, Semaphore, oneshot};
 
 use super::blocking::{self, BlockingQueue};
 use super::future::run_until;
-use super::round::Round;
+use super::round::{OpenQuestion, Round};
 use super::running::{Deadline, Running, Work};
 use super::turns::{Turn, WriteQueue};
-use crate::{Call, CallError, Error, ErrorKind, Outcome, Question, Signal, ToolDefinition};
+use crate::{Answer, Call, CallError, Error, ErrorKind, Outcome, Question, Signal, ToolDefinition};
 
 /// Runs calls on tokio as every connector does: with a deadline, with a limit on the calls in
 /// flight, and with sync tools off the executor's threads. Clones share the limit.
@@ -79,16 +79,20 @@ impl Runner {
     pub async fn run(&self, call: Call) -> Result<Outcome, CallError> {
         match self.run_round(call, None).await? {
             Round::Done(outcome) => Ok(outcome),
-            Round::Question(question) => Err(Box::pin(question.unconfirmed()).await),
+            Round::Question(question) => {
+                let decline = |_: &Question| std::future::ready(Ok(Answer::Declined));
+                Box::pin(self.ask_until_done(question, None, decline)).await
+            }
         }
     }
 
-    /// Runs `call` like [`run`](Self::run), and calls `ask` if a person must confirm it first.
+    /// Runs `call` like [`run`](Self::run), and calls `ask` for each of its questions. `ask`
+    /// returns an [`Answer`], or a `bool` if it only handles confirmations.
     ///
     /// | `ask` returns | The call |
     /// |---|---|
-    /// | `Ok(true)` | runs with the inputs that the question showed |
-    /// | `Ok(false)` | fails as [`Unconfirmed`](ErrorKind::Unconfirmed) |
+    /// | an answer that the question [accepts](Question::accepts) | continues with the inputs that the question showed |
+    /// | any other answer | fails as [`Unconfirmed`](ErrorKind::Unconfirmed) |
     /// | `Err(error)` | fails with `error` |
     ///
     /// While the question is open, the call has no deadline and does not count as in flight, but
@@ -108,8 +112,8 @@ impl Runner {
     ///
     /// # Errors
     ///
-    /// Fails like [`run`](Self::run), and also if the call is not confirmed.
-    pub async fn run_asking<F: Future<Output = Result<bool, Error>>>(
+    /// Fails like [`run`](Self::run), and also if a question gets no answer that it accepts.
+    pub async fn run_asking<F: Future<Output = Result<A, Error>>, A: Into<Answer>>(
         &self,
         call: Call,
         ask: impl FnMut(&Question) -> F,
@@ -134,25 +138,40 @@ impl Runner {
 
     /// Like [`run_asking`](Self::run_asking), for a write that may have to wait for its turn. The
     /// write gives up the turn while its question is open, and then joins the back of the queue.
-    pub(super) async fn run_asking_in_turn<F: Future<Output = Result<bool, Error>>>(
+    pub(super) async fn run_asking_in_turn<
+        F: Future<Output = Result<A, Error>>,
+        A: Into<Answer>,
+    >(
         &self,
-        mut call: Call,
-        mut turn: Option<Turn>,
-        mut ask: impl FnMut(&Question) -> F,
+        call: Call,
+        turn: Option<Turn>,
+        ask: impl FnMut(&Question) -> F,
     ) -> Result<Outcome, CallError> {
         let queue = turn.as_ref().map(Turn::queue);
+        match self.run_round(call, turn).await? {
+            Round::Done(outcome) => Ok(outcome),
+            Round::Question(question) => Box::pin(self.ask_until_done(question, queue, ask)).await,
+        }
+    }
+
+    /// Asks `question` and every later question of its call, and then runs the tool.
+    async fn ask_until_done<F: Future<Output = Result<A, Error>>, A: Into<Answer>>(
+        &self,
+        mut question: OpenQuestion,
+        queue: Option<WriteQueue>,
+        mut ask: impl FnMut(&Question) -> F,
+    ) -> Result<Outcome, CallError> {
         loop {
-            let question = match self.run_round(call, turn).await? {
-                Round::Done(outcome) => return Ok(outcome),
-                Round::Question(question) => question,
-            };
             let answer = run_until(question.context().cancelled(), ask(&question)).await;
-            call = match answer.unwrap_or_else(|| Err(Error::cancelled())) {
-                Ok(true) => question.into_inner().confirm(),
-                Ok(false) => return Err(question.unconfirmed().await),
+            let call = match answer.map_or_else(|| Err(Error::cancelled()), |it| it.map(A::into)) {
+                Ok(answer) if question.accepts(&answer) => question.into_inner().answer(answer),
+                Ok(_) => return Err(question.unconfirmed().await),
                 Err(error) => return Err(question.refuse(error).await),
             };
-            turn = queue.as_ref().map(WriteQueue::join);
+            question = match self.run_round(call, queue.as_ref().map(WriteQueue::join)).await? {
+                Round::Done(outcome) => return Ok(outcome),
+                Round::Question(next) => next,
+            };
         }
     }
 

@@ -8,6 +8,7 @@ use super::caller::Caller;
 use super::error::{Error, Result};
 use super::invoker::{Capability, Invoker};
 use super::log_level::LogLevel;
+use super::roots::Roots;
 use super::secrets::Secrets;
 use super::signal::Signal;
 use super::state::States;
@@ -25,6 +26,7 @@ pub struct Context {
     pub(crate) on_progress: Option<ProgressListener>,
     pub(crate) on_log: Option<LogListener>,
     pub(crate) secrets: Option<Secrets>,
+    pub(crate) roots: Option<Roots>,
 }
 
 type ProgressListener = Arc<dyn Fn(Progress<'_>) + Send + Sync>;
@@ -54,6 +56,7 @@ impl Context {
             on_progress: None,
             on_log: None,
             secrets: None,
+            roots: None,
         }
     }
 

@@ -139,8 +139,7 @@ impl Error {
         Self::from_violations([self.0.violations, other.0.violations].concat(), 0)
     }
 
-    pub(crate) fn unconfirmed(tool: &str, question: String) -> Self {
-        let message = format!("{tool} is destructive, and the call was not confirmed");
+    pub(crate) fn unconfirmed(message: String, question: String) -> Self {
         let mut error = Self::new(ErrorKind::Unconfirmed, message);
         error.0.question = Some(question);
         error

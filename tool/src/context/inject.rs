@@ -1,13 +1,14 @@
 //! Parameters that the runtime supplies, and that no caller sees.
 
 use super::call_context::Context;
-use super::error::Result;
+use super::error::{Error, Result};
+use super::roots::Roots;
 use super::state::{State, StateKey};
 
 /// A type that a tool can take as a parameter without a doc comment. The runtime creates the value
 /// from the [`Context`] just before the tool runs.
 ///
-/// [`State<T>`] and `&Context` implement it, and so can your own types:
+/// [`State<T>`], `&Context` and [`Roots`] implement it, and so can your own types:
 ///
 /// ```
 /// use tool::{Context, Error, Inject};
@@ -35,6 +36,9 @@ use super::state::{State, StateKey};
     note = "if it is a struct whose fields are the tool's inputs, write `#[input(flatten)]` before it instead of a doc comment"
 )]
 pub trait Inject<'a>: Sized {
+    /// Set this if `inject` uses an `Option<Roots>`, so that the client is asked for its [`Roots`].
+    const USES_ROOTS: bool = false;
+
     /// Creates the parameter's value.
     ///
     /// # Errors
@@ -43,9 +47,16 @@ pub trait Inject<'a>: Sized {
     fn inject(cx: &'a Context) -> Result<Self>;
 
     #[doc(hidden)]
-    fn needs() -> Option<StateKey> {
-        None
+    fn needs() -> Option<Need> {
+        Self::USES_ROOTS.then_some(Need::Roots { is_required: false })
     }
+}
+
+/// What the runtime must provide before it can create a parameter.
+#[derive(Debug)]
+pub enum Need {
+    State(StateKey),
+    Roots { is_required: bool },
 }
 
 #[diagnostic::do_not_recommend]
@@ -61,7 +72,28 @@ impl<T: Send + Sync + 'static> Inject<'_> for State<T> {
         cx.states.get().cloned()
     }
 
-    fn needs() -> Option<StateKey> {
-        Some(StateKey::of::<T>())
+    fn needs() -> Option<Need> {
+        Some(Need::State(StateKey::of::<T>()))
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl Inject<'_> for Roots {
+    fn inject(cx: &Context) -> Result<Self> {
+        let message = "this tool needs the roots of an MCP client, and this caller has none";
+        cx.roots.clone().ok_or_else(|| Error::failed(message))
+    }
+
+    fn needs() -> Option<Need> {
+        Some(Need::Roots { is_required: true })
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl Inject<'_> for Option<Roots> {
+    const USES_ROOTS: bool = true;
+
+    fn inject(cx: &Context) -> Result<Self> {
+        Ok(cx.roots.clone())
     }
 }

@@ -47,7 +47,9 @@ pub enum Capability {
     Repair,
     /// Sensitive outputs are left out of results and schemas.
     Redaction,
-    /// A destructive tool runs only when the call is [confirmed](crate::Call::confirmed).
+    /// A destructive tool runs only when the call is [confirmed](crate::Call::confirmed), and an
+    /// `ask` input is a [question](crate::Question). For [`CLI`] and [`EXPLORER`], whose callers are
+    /// people, an `ask` input stays an ordinary input.
     Confirmation,
     /// Entities travel as unguessable handles, and ids are refused. Needs the feature `store`.
     Handles,
@@ -119,6 +121,11 @@ impl Invoker {
     /// Whether this invoker is a model, and therefore knows tools by their wire names.
     pub(crate) fn is_model(&self) -> bool {
         matches!(self.id(), MCP | AI_AGENTS) || self.has(Capability::Handles)
+    }
+
+    /// Whether `ask` inputs are hidden from this invoker's callers, and put to a person instead.
+    pub(crate) fn asks_for_inputs(&self) -> bool {
+        self.has(Capability::Confirmation) && !matches!(self.id(), CLI | EXPLORER)
     }
 
     /// Whether the invoker has this capability.

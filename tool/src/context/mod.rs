@@ -12,6 +12,7 @@ mod for_test;
 pub(crate) mod inject;
 pub mod invoker;
 pub(crate) mod log_level;
+pub(crate) mod roots;
 pub(crate) mod secrets;
 pub(crate) mod signal;
 pub(crate) mod state;

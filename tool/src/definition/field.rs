@@ -95,6 +95,10 @@ pub(crate) enum Members {
 pub(crate) struct Policy {
     pub sensitive: bool,
     pub locked: bool,
+    /// Whether a person answers this input. If it is also locked, it is the placeholder for a question.
+    pub asked: bool,
+    /// Whether an `ask` input is an `Option`, which `required` does not tell once there is a default.
+    pub is_option: bool,
     pub raw_ids: bool,
     pub access: Option<Operation>,
     pub skip_access_check: bool,
@@ -218,6 +222,11 @@ impl Field {
     /// The names of the inputs that this field's refiner reads.
     pub(crate) fn dependencies(&self) -> &[String] {
         self.hooks.refiner.as_ref().map_or(&[], |refiner| &refiner.depends_on)
+    }
+
+    /// Whether this is the placeholder of an `ask` input that is hidden from the caller.
+    pub(crate) fn is_question(&self) -> bool {
+        self.policy.asked && self.policy.locked
     }
 
     pub(crate) fn is_refined(&self) -> bool {

@@ -1,8 +1,10 @@
 //! Everything that defines a tool apart from its inputs and outputs.
 
 use std::panic::Location;
+use std::sync::Arc;
 use std::time::Duration;
 
+use super::field::Field;
 use super::{Operation, text};
 
 /// The data behind the getters of `ToolDefinition`, which document each field.
@@ -21,6 +23,8 @@ pub(crate) struct ToolInfo {
     pub open_world: Option<bool>,
     pub icon: Option<String>,
     pub meta: Option<serde_json::Value>,
+    /// The `ask` inputs, if they are hidden from the caller.
+    pub questions: Vec<Arc<Field>>,
     pub flags: Flags,
 }
 
@@ -36,6 +40,8 @@ pub(crate) struct Flags {
     pub shows_errors: bool,
     pub blocking: bool,
     pub annotated: bool,
+    pub uses_roots: bool,
+    pub requires_roots: bool,
 }
 
 impl ToolInfo {
@@ -53,6 +59,7 @@ impl ToolInfo {
             open_world: None,
             icon: None,
             meta: None,
+            questions: Vec::new(),
             flags: Flags::default(),
         }
     }

@@ -91,7 +91,7 @@ impl Adjustment {
                 self.edit_input(tool, name, |input| input.description.clone_from(description))
             }
             Change::Lock { input, value } => self.edit_input(tool, input, |input| {
-                input.policy.locked = true;
+                (input.policy.locked, input.policy.asked) = (true, false);
                 input.set_default(value.clone());
             }),
         }

@@ -8,9 +8,10 @@ use super::adjust::{Adjustment, Change, without_dots};
 use super::builder::Builder;
 use super::error::BuildProblemKind::{Conflict, MissingState, NoTools, UnknownName};
 use super::error::{BuildError, BuildProblem};
-use super::lint;
 use super::lookup::{Registry, Tool, View};
 use super::spec::{ANNOTATED, Declared, TOOL_API_0_1_SUBSCRIBERS as SUBSCRIBERS};
+use super::{asked, lint};
+use crate::context::inject::Need;
 use crate::definition::{Kind, text};
 use crate::event::Subscriber;
 use crate::invoker::MCP;
@@ -92,7 +93,8 @@ impl Assembler<'_> {
     /// Applies the adjustments to a tool, checks it, and creates its view for each invoker.
     fn configure(&mut self, mut declared: Declared, invokers: &[Option<Invoker>]) -> Tool {
         let (settings, tool) = (self.settings, &declared.definition);
-        for key in declared.needs.iter().filter_map(|needs| needs()) {
+        for need in declared.needs.iter().filter_map(|needs| needs()) {
+            let Need::State(key) = need else { continue };
             let message = || format!("tool `{}`: {}", tool.id(), key.missing());
             let is_missing = !settings.states.contains(&key);
             self.problems.extend(is_missing.then(|| MissingState.at(tool.location(), message())));
@@ -120,7 +122,19 @@ impl Assembler<'_> {
             // Providers reject a dot in a tool's name. MCP hosts replace it by themselves.
             let is_provider = invoker.as_ref().is_some_and(|it| it.is_model() && it.id() != MCP);
             let definition = if is_provider { without_dots(definition) } else { definition };
-            View { definition, hidden, plan: OnceLock::new() }
+            let view = |definition, alternate| View {
+                definition,
+                hidden,
+                plan: OnceLock::new(),
+                alternate,
+            };
+            let (usual, alternate) = match asked::hide(&definition) {
+                Some(asking) if invoker.as_ref().is_some_and(Invoker::asks_for_inputs) => {
+                    (asking, Some(definition))
+                }
+                asking => (definition, asking),
+            };
+            view(usual, alternate.map(|definition| Box::new(view(definition, None))))
         });
         let views = views.collect();
         declared.definition = definition;

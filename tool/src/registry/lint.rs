@@ -8,7 +8,7 @@ use tool_rules::names::{ID_RULE, NAME_RULE, is_tool_id};
 
 use super::error::BuildProblem;
 use super::error::BuildProblemKind::InvalidDefinition;
-use super::order;
+use super::{asked, order};
 use crate::ToolDefinition;
 use crate::definition::constraints::Subject;
 use crate::definition::{Field, Kind, text};
@@ -65,6 +65,9 @@ fn tool_problems(tool: &ToolDefinition) -> Vec<String> {
         inputs
             .contains(is_nested_refiner)
             .then(|| "only a tool's own inputs can have refiners".into()),
+        inputs
+            .contains(|field| field.policy.asked && inputs.fields().iter().all(|it| it.id != field.id))
+            .then(|| "only a tool's own inputs can be asked for".into()),
         order::by_dependency(inputs.fields()).err(),
     ];
     problems.into_iter().flatten().collect()
@@ -87,6 +90,9 @@ fn field_problems(root: &Definition, field: &Field, is_input: bool) -> Vec<Strin
     if field.policy.locked && field.default.is_none() && field.required && !field.name.is_empty() {
         problems
             .push("it is locked but has no value; give it a `default`, or `lock` one in".into());
+    }
+    if field.policy.asked {
+        problems.extend(asked::problem(&root.inner(&Arc::new(field.clone()))).map(str::to_owned));
     }
     if let Kind::Entity(entity) = &field.kind
         && ![entity.name, entity.noun()].into_iter().all(text::is_wire_name)

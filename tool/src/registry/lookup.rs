@@ -40,6 +40,8 @@ pub(crate) struct View {
     pub hidden: bool,
     /// The plan, which is made at first use.
     pub plan: OnceLock<Box<Plan>>,
+    /// For a tool with `ask` inputs, the view that hides them if this one shows them, and the reverse.
+    pub alternate: Option<Box<View>>,
 }
 
 impl Tool {
@@ -84,8 +86,7 @@ impl Registry {
     }
 
     #[inline]
-    pub fn plan<'a>(&self, tool: &'a Tool, invoker: usize) -> &'a Plan {
-        let View { definition, plan, .. } = &tool.views[invoker];
+    pub fn plan<'a>(&self, View { definition, plan, .. }: &'a View, invoker: usize) -> &'a Plan {
         let invoker = self.invokers[invoker].as_ref();
         plan.get_or_init(|| Box::new(Plan::new(&self.subscribers, definition, invoker)))
     }

@@ -3,6 +3,7 @@
 //! A `Builder` becomes a `Registry`, which never changes afterwards. A swap replaces it whole.
 
 mod adjust;
+pub(crate) mod asked;
 pub(crate) mod assemble;
 pub(crate) mod builder;
 pub(crate) mod dynamic;

@@ -4,7 +4,7 @@ use std::panic::Location;
 use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
-use crate::context::state::StateKey;
+use crate::context::inject::Need;
 use crate::definition::{Field, Kind, ToolInfo, text};
 use crate::event::Step;
 use crate::event::subscriber::SubscriberSpec;
@@ -33,7 +33,7 @@ pub struct ToolSpec {
     pub is_async: bool,
     pub location: &'static Location<'static>,
     pub inputs: &'static [FieldSpec],
-    pub needs: &'static [fn() -> Option<StateKey>],
+    pub needs: &'static [fn() -> Option<Need>],
     pub output: FieldSpec,
     pub run: for<'a> fn(Reader<'a>, &'a Context) -> Started<'a>,
 }
@@ -94,7 +94,7 @@ pub(crate) struct Declared {
     pub returns_struct: bool,
     /// The capability that an invoker needs for this tool to exist.
     pub capability: Option<Capability>,
-    pub needs: &'static [fn() -> Option<StateKey>],
+    pub needs: &'static [fn() -> Option<Need>],
 }
 
 /// Every `#[tool]` function in the program. They never change, so they are described only once.
@@ -114,6 +114,12 @@ impl ToolSpec {
         info.flags.annotated = true;
         (info.flags.blocking, info.flags.never_attaches) = (!self.is_async, !self.attaches);
         self.options.iter().for_each(|option| option.apply(&mut info));
+        for need in self.needs.iter().filter_map(|needs| needs()) {
+            if let Need::Roots { is_required } = need {
+                info.flags.uses_roots = true;
+                info.flags.requires_roots |= is_required;
+            }
+        }
 
         let inputs = Definition::new(|it| Field::record(FieldSpec::build_all(self.inputs, it)));
         let mut returns_struct = false;

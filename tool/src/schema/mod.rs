@@ -9,7 +9,8 @@ mod dialect;
 mod walk;
 
 pub use self::dialect::{Dialect, Options};
-use crate::{ToolDefinition, Value};
+use crate::definition::{Field, Kind};
+use crate::{InputDefinition, ToolDefinition, Value};
 
 impl ToolDefinition {
     /// Returns the JSON Schema (2020-12) of the object that holds the inputs.
@@ -35,5 +36,18 @@ impl ToolDefinition {
     #[must_use]
     pub fn output_schema(&self) -> Option<Value> {
         self.promises_outputs().then(|| walk::schema(&self.0.outputs, Options::default()))
+    }
+}
+
+impl InputDefinition {
+    /// Returns the JSON Schema of a form that asks for this input. It is an object with a property
+    /// for each field of a struct, or else with one property that has the input's name.
+    #[must_use]
+    pub fn form_schema(&self, dialect: impl Into<Options>) -> Value {
+        let form = match self.0.field.kind {
+            Kind::Record(_) => self.0.clone(),
+            _ => self.0.inner(&Field::record([self.0.field.clone()]).into()),
+        };
+        walk::schema(&form, dialect.into())
     }
 }

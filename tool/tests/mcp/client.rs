@@ -14,6 +14,7 @@ pub const STATELESS: &str = "2026-07-28";
 
 pub struct Client {
     version: &'static str,
+    capabilities: Value,
     input: PipeWriter,
     output: mpsc::UnboundedReceiver<Value>,
     last_id: u64,
@@ -23,6 +24,16 @@ pub struct Client {
 impl Client {
     /// Starts a server and, if `version` has a handshake, completes it. The client can elicit.
     pub async fn connect(runtime: Runtime, mcp: Mcp, version: &'static str) -> Self {
+        Self::connect_with(runtime, mcp, version, json!({"elicitation": {}})).await
+    }
+
+    /// Like [`connect`](Self::connect), for a client with these capabilities.
+    pub async fn connect_with(
+        runtime: Runtime,
+        mcp: Mcp,
+        version: &'static str,
+        capabilities: Value,
+    ) -> Self {
         let (server_input, input) = std::io::pipe().unwrap();
         let (lines, server_output) = std::io::pipe().unwrap();
         let serving = mcp.serve_streams(runtime, Caller::new("ada"), server_input, server_output);
@@ -31,9 +42,16 @@ impl Client {
             let mut lines = BufReader::new(lines).lines();
             lines.try_for_each(|line| sender.send(serde_json::from_str(&line.unwrap()).unwrap()))
         });
-        let mut client = Self { version, input, output, last_id: 0, server: tokio::spawn(serving) };
+        let mut client = Self {
+            version,
+            capabilities,
+            input,
+            output,
+            last_id: 0,
+            server: tokio::spawn(serving),
+        };
         if version != STATELESS {
-            let params = json!({"protocolVersion": version, "capabilities": {"elicitation": {}}});
+            let params = json!({"protocolVersion": version, "capabilities": client.capabilities});
             assert_eq!(client.request("initialize", params).await["protocolVersion"], version);
         }
         client
@@ -63,7 +81,7 @@ impl Client {
         if self.version == STATELESS {
             let meta = &mut params["_meta"];
             meta["io.modelcontextprotocol/protocolVersion"] = STATELESS.into();
-            meta["io.modelcontextprotocol/clientCapabilities"] = json!({"elicitation": {}});
+            meta["io.modelcontextprotocol/clientCapabilities"] = self.capabilities.clone();
         }
         self.last_id += 1;
         let id = self.last_id;
@@ -90,6 +108,36 @@ impl Client {
     pub async fn call(&mut self, tool: &str, arguments: Value) -> Value {
         let id = self.start_call(tool, arguments);
         self.result_of(id).await
+    }
+
+    /// Calls `tool`, and answers each request of the server with the next of `answers`, in the way
+    /// of the client's version. Returns those requests, and the result or the JSON-RPC error.
+    pub async fn converse(
+        &mut self,
+        tool: &str,
+        arguments: Value,
+        answers: &[Value],
+    ) -> (Vec<Value>, Value) {
+        let (mut requests, mut params) =
+            (Vec::new(), json!({"name": tool, "arguments": arguments}));
+        self.start("tools/call", params.clone());
+        loop {
+            let mut message = self.receive().await;
+            if message["method"].is_string() {
+                self.respond(&message, &answers[requests.len()]);
+                requests.push(message);
+            } else if let Some(asked) = message["result"]["inputRequests"].as_object() {
+                let (name, request) = asked.iter().next().unwrap();
+                params["inputResponses"] = json!({name: answers[requests.len()]});
+                params["requestState"] = message["result"]["requestState"].clone();
+                requests.push(request.clone());
+                self.start("tools/call", params.clone());
+            } else {
+                assert_eq!(requests.len(), answers.len(), "{message}");
+                let part = if message["error"].is_null() { "result" } else { "error" };
+                return (requests, message[part].take());
+            }
+        }
     }
 
     pub async fn declaration(&mut self, tool: &str) -> Value {

@@ -7,4 +7,5 @@ mod notifications;
 mod ordering;
 mod protocol;
 mod results;
+mod roots;
 mod runner;

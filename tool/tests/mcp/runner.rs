@@ -52,7 +52,7 @@ async fn a_signal_ends_an_open_question() {
     let ((runtime, journal), signal) = (runtime(), Signal::new());
     let ask = |_: &Question| async {
         signal.cancel();
-        pending().await
+        pending::<tool::Result<bool>>().await
     };
     let call = runtime.call_as("issue", MCP).signal(signal.clone());
     assert_eq!(Runner::new().run_asking(call, ask).await.unwrap_err().kind(), ErrorKind::Cancelled);

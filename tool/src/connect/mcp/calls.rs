@@ -1,14 +1,14 @@
-//! Runs `tools/call`, with progress, log lines, and a confirmation in the way that the client supports.
+//! Runs `tools/call`, with progress, log lines, and questions in the way that the client supports.
 
 use serde_json::json;
 
-use super::elicitation::{self, CONFIRM};
 use super::jsonrpc::{self, RpcError};
 use super::peer::{Peer, Progress};
+use super::questions::{self, InputRequest};
 use super::request::{Retry, ToolCall};
 use super::results::Format;
 use super::version::Client;
-use crate::connect::parked::{self, ANSWER_TIMEOUT};
+use crate::connect::parked;
 use crate::connect::round::{OpenQuestion, Round};
 use crate::connect::turns::Turn;
 use crate::connect::{logs, progress};
@@ -16,9 +16,6 @@ use crate::invoker::MCP;
 use crate::{
     Call, CallError, Caller, ErrorKind, LogLevel, Outcome, Question, Runner, Runtime, Value,
 };
-
-const CANNOT_ASK: &str = "this client cannot be asked; if its host has its own approval prompt, \
-                          start the server with --no-confirm";
 
 /// How a `tools/call` request ends, unless it gets a JSON-RPC error.
 pub(super) enum CallResponse {
@@ -50,8 +47,10 @@ impl Calls {
     ) -> Result<CallResponse, RpcError> {
         let ToolCall { name, arguments, progress_token, log_level, retry, turn, signal } = request;
         let call = self.runtime.call_as(&name, MCP).caller(caller.clone());
+        let wants_roots = client.has_roots || call.tool().is_some_and(|tool| tool.requires_roots());
+        let call = if wants_roots { call.request_roots() } else { call };
         // Only a question needs the arguments again, so other calls avoid copying them.
-        let may_ask = retry.is_some() || call.tool().is_some_and(|tool| tool.needs_confirmation());
+        let may_ask = retry.is_some() || call.may_ask();
         let kept_arguments = if may_ask { arguments.clone() } else { String::new() };
         // A transport also cancels a call by dropping it. But a call that waits for an answer or a
         // turn can be woken together with its cancellation, and must see that before the tool starts.
@@ -104,9 +103,12 @@ impl<P: Peer> ActiveCall<'_, P> {
         retry: Option<Box<Retry>>,
         turn: Option<Turn>,
     ) -> Result<CallResponse, RpcError> {
+        let mut call = if self.calls.no_confirm { call.confirmed() } else { call };
+        if !self.client.can_elicit && call.may_ask() {
+            call = questions::decline_optional(call);
+        }
         let round = match retry {
             Some(retry) => Box::pin(self.resume(call, &retry, turn)).await?,
-            None if self.calls.no_confirm => self.run_round(call.confirmed(), turn).await,
             None => self.run_round(call, turn).await,
         };
         match round {
@@ -122,9 +124,10 @@ impl<P: Peer> ActiveCall<'_, P> {
     /// Runs the call. It returns a question only if the client cannot be asked during the call.
     async fn run_round(&self, call: Call, turn: Option<Turn>) -> Result<Round, CallError> {
         let runner = &self.calls.runner;
-        if self.client.can_elicit && self.client.version.has_handshake() {
+        let Client { version, can_elicit, has_roots } = self.client;
+        if version.has_handshake() && (can_elicit || has_roots) {
             let ask = |question: &Question| {
-                Box::pin(self.ask_during_call(elicitation::form(question, self.client.version)))
+                Box::pin(InputRequest::new(question, self.client).send(self.peer))
             };
             runner.run_asking_in_turn(call, turn, ask).await.map(Round::Done)
         } else {
@@ -132,27 +135,19 @@ impl<P: Peer> ActiveCall<'_, P> {
         }
     }
 
-    async fn ask_during_call(&self, form: Value) -> crate::Result<bool> {
-        let result =
-            tokio::time::timeout(ANSWER_TIMEOUT, self.peer.request(elicitation::METHOD, form))
-                .await;
-        let answer = result.ok().transpose()?.as_ref().and_then(elicitation::read_answer);
-        answer.ok_or_else(elicitation::unanswered)?.map(|()| true)
-    }
-
-    /// Ends the request with the question, or with an error if the client cannot show it.
+    /// Ends the request with the question, or with an error if the client cannot answer it.
     async fn ask_in_result(&self, question: OpenQuestion) -> Result<CallResponse, RpcError> {
-        if !self.client.can_elicit {
-            let error = question.unconfirmed().await.with_note(CANNOT_ASK);
+        let request = InputRequest::new(&question, self.client);
+        if let Some(capability) = request.missing_capability {
+            let error = question.refuse(request.unsupported()).await;
             if self.client.version.has_handshake() {
                 return Ok(self.complete(Err(error)));
             }
             return Err(RpcError::malformed(jsonrpc::MISSING_CAPABILITY, error.to_string())
-                .with_data(json!({"requiredCapabilities": {"elicitation": {}}})));
+                .with_data(json!({"requiredCapabilities": {capability: {}}})));
         }
-        let form = elicitation::form(&question, self.client.version);
         Ok(match parked::park(question, self.name, self.arguments).await {
-            Ok(state) => CallResponse::InputRequired(elicitation::input_required(form, state)),
+            Ok(state) => CallResponse::InputRequired(request.into_result(state)),
             Err(error) => self.complete(Err(error)),
         })
     }
@@ -161,23 +156,29 @@ impl<P: Peer> ActiveCall<'_, P> {
     /// that does not belong to this call.
     async fn resume(
         &self,
-        call: Call,
-        retry: &Retry,
+        mut call: Call,
+        Retry { state, responses }: &Retry,
         turn: Option<Turn>,
     ) -> Result<Result<Round, CallError>, RpcError> {
-        let call = match parked::redeem(call, self.name, self.arguments, &retry.state).await {
-            Ok(Some(call)) => call,
-            Ok(None) => {
-                let message = "this requestState is used, expired or not for this call; \
-                               call again without it";
-                return Err(RpcError::refused(jsonrpc::INVALID_PARAMS, message));
-            }
-            Err(error) => return Ok(Err(error.into())),
+        if let Some(state) = state {
+            call = match parked::redeem(call, self.name, self.arguments, state).await {
+                Ok(Some(call)) => call,
+                Ok(None) => {
+                    let message = "this requestState is used, expired or not for this call; \
+                                   call again without it";
+                    return Err(RpcError::refused(jsonrpc::INVALID_PARAMS, message));
+                }
+                Err(error) => return Ok(Err(error.into())),
+            };
+        }
+        // Only a confirmation's own state can confirm, and that state fixes the answers that it showed.
+        let (call, refusal) = match state.as_deref().is_some_and(parked::is_for_confirmation) {
+            true => questions::apply_confirmation(call, responses),
+            false => questions::apply_answers(call, responses),
         };
-        Ok(match elicitation::read_answer(&retry.responses[CONFIRM]) {
-            Some(Ok(())) => self.run_round(call.confirmed(), turn).await,
-            Some(Err(refusal)) => self.calls.runner.refuse(call, refusal).await,
-            // The specification says to ask again when an answer is missing.
+        // A question whose answer is missing is asked again, as the specification says.
+        Ok(match refusal {
+            Some(refusal) => self.calls.runner.refuse(call, refusal).await,
             None => self.run_round(call, turn).await,
         })
     }

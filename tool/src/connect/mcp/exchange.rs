@@ -164,7 +164,9 @@ impl Exchange {
             (Method::CallTool(call), Some(_)) if has_stream => {
                 call.log_level = Some(LogLevel::Debug);
             }
-            (Method::CallTool(_), Some(_)) => request.client.can_elicit = false,
+            (Method::CallTool(_), Some(_)) => {
+                (request.client.can_elicit, request.client.has_roots) = (false, false)
+            }
             _ => {}
         }
         let cancelled = async {

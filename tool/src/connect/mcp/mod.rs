@@ -37,8 +37,10 @@ mod listing;
 #[cfg(feature = "rmcp")]
 mod mount;
 mod peer;
+mod questions;
 mod request;
 mod results;
+mod roots;
 #[cfg(feature = "http")]
 mod session;
 #[cfg(feature = "http")]

@@ -111,7 +111,7 @@ impl Mount {
         *self.log_level.lock().unwrap_or_else(PoisonError::into_inner) = log_level(&request.level);
     }
 
-    /// Answers `tools/call`, with progress, log lines, cancellation and confirmation.
+    /// Answers `tools/call`, with progress, log lines, cancellation, questions and roots.
     ///
     /// # Errors
     ///
@@ -125,6 +125,7 @@ impl Mount {
     ) -> Result<CallToolResponse, ErrorData> {
         let responses = to_value(&request.input_responses);
         let client = client(cx);
+        let is_retry = request.request_state.is_some() || !responses.is_null();
         let log_level = match client.version.has_handshake() {
             true => *self.log_level.lock().unwrap_or_else(PoisonError::into_inner),
             false => log_level(&cx.meta.log_level()),
@@ -134,7 +135,7 @@ impl Mount {
             name: request.name.into_owned(),
             arguments: to_json(&request.arguments.unwrap_or_default()),
             progress_token: cx.meta.get_progress_token().map(|token| Verbatim(to_json(&token))),
-            retry: request.request_state.map(|state| Box::new(Retry { state, responses })),
+            retry: is_retry.then(|| Box::new(Retry { state: request.request_state, responses })),
             turn: None,
             signal: None,
         };

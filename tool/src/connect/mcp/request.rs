@@ -83,8 +83,8 @@ pub(super) struct ToolCall {
 
 /// What a stateless client adds when it repeats a call that ended with a question.
 pub(super) struct Retry {
-    /// The `requestState` that came with the question.
-    pub state: String,
+    /// The `requestState` that came with the question. A first-round answer needs none.
+    pub state: Option<String>,
     /// The `inputResponses`, or null if they are missing.
     pub responses: Value,
 }
@@ -304,9 +304,9 @@ fn tool_call(params: &Params<'_>, is_stateless: bool) -> Result<ToolCall, RpcErr
         })
     };
     let retry = match params.request_state {
-        None => None,
+        None if params.input_responses.is_none() || !is_stateless => None,
         state => Some(Box::new(Retry {
-            state: string(state, "requestState")?,
+            state: state.map(|_| string(state, "requestState")).transpose()?,
             responses: params
                 .input_responses
                 .and_then(|it| it.get().parse().ok())

@@ -72,6 +72,10 @@ impl Version {
         self >= Self::November2025
     }
 
+    pub fn has_form_defaults(self) -> bool {
+        self >= Self::November2025
+    }
+
     pub fn has_icons(self) -> bool {
         self >= Self::November2025
     }
@@ -84,16 +88,21 @@ pub(super) struct Client {
     pub version: Version,
     /// Whether the client can show a form to its user.
     pub can_elicit: bool,
+    /// Whether the client can list its roots.
+    #[serde(default)]
+    pub has_roots: bool,
 }
 
 impl Client {
     /// A client that has not described itself. The specification says to assume this version.
-    pub const UNKNOWN: Self = Self { version: Version::March2025, can_elicit: false };
+    pub const UNKNOWN: Self =
+        Self { version: Version::March2025, can_elicit: false, has_roots: false };
 
     pub fn new(version: Version, capabilities: Option<&RawValue>) -> Self {
-        #[derive(Deserialize)]
+        #[derive(Default, Deserialize)]
         struct Capabilities {
-            elicitation: Object<Modes>,
+            elicitation: Option<Object<Modes>>,
+            roots: Option<Object<IgnoredAny>>,
         }
 
         #[derive(Default, Deserialize)]
@@ -103,12 +112,18 @@ impl Client {
         }
 
         // Without a handshake this runs for every request, so it parses only when it has to.
-        let json = capabilities.map(RawValue::get).filter(|json| json.contains("elicitation"));
+        let json = capabilities
+            .map(RawValue::get)
+            .filter(|json| json.contains("elicitation") || json.contains("roots"));
         let declared = json.and_then(|json| serde_json::from_str::<Capabilities>(json).ok());
+        let Capabilities { elicitation, roots } = declared.unwrap_or_default();
         // A client that names no mode supports forms.
-        let has_forms = declared.is_some_and(|Capabilities { elicitation: Object(modes) }| {
-            modes.form.is_some() || modes.url.is_none()
-        });
-        Self { version, can_elicit: has_forms && version.has_elicitation() }
+        let has_forms =
+            elicitation.is_some_and(|Object(modes)| modes.form.is_some() || modes.url.is_none());
+        Self {
+            version,
+            can_elicit: has_forms && version.has_elicitation(),
+            has_roots: roots.is_some(),
+        }
     }
 }

@@ -350,6 +350,23 @@ impl InputDefinition {
         self.0.field.is_refined().then(|| self.0.field.dependencies())
     }
 
+    /// Makes this an input that a person answers, as [`#[input(ask)]`](macro@crate::tool#questions)
+    /// does. Its description is the question.
+    pub fn ask(self) -> Self {
+        self.edit(|field| field.policy.asked = true)
+    }
+
+    /// Whether this is an `ask` input.
+    pub fn is_asked(&self) -> bool {
+        self.0.field.policy.asked
+    }
+
+    /// Whether the tool still runs, without this input, if the person declines its question.
+    pub fn can_be_declined(&self) -> bool {
+        let field = &self.0.field;
+        field.policy.is_option || (!field.required && field.default.is_none())
+    }
+
     /// Whether the default is computed for each call, and is therefore not published.
     pub fn has_computed_default(&self) -> bool {
         self.0.field.hooks.computed_default.is_some()

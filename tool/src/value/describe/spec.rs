@@ -38,6 +38,8 @@ pub enum Opt {
     Each(&'static [Opt]),
     Sensitive,
     Locked,
+    /// This comes before any default, while `required` still tells whether the type is an `Option`.
+    Ask,
     RawIds,
     Access(Operation),
     SkipAccessCheck,
@@ -218,6 +220,7 @@ impl Opt {
             }
             Self::Sensitive => field.change_policy(|policy| policy.sensitive = true),
             Self::Locked => field.policy.locked = true,
+            Self::Ask => (field.policy.asked, field.policy.is_option) = (true, !field.required),
             Self::RawIds => field.change_policy(|policy| policy.raw_ids = true),
             Self::Access(operation) => {
                 field.change_policy(|policy| policy.access = Some(operation))

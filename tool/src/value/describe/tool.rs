@@ -84,6 +84,17 @@ impl ToolDefinition {
         self.is_destructive() && !self.0.info.flags.skips_confirmation
     }
 
+    /// Whether the tool takes [`Roots`](crate::Roots), and cannot run without them.
+    pub fn requires_roots(&self) -> bool {
+        self.0.info.flags.requires_roots
+    }
+
+    /// The `ask` inputs that are hidden from the invoker, and so are not among the
+    /// [`inputs`](Self::inputs).
+    pub fn questions(&self) -> impl Iterator<Item = InputDefinition> {
+        self.0.info.questions.iter().map(|field| InputDefinition(self.0.inputs.inner(field)))
+    }
+
     /// Whether the author declared that the tool only adds, and never changes or removes anything.
     pub fn is_additive(&self) -> bool {
         self.0.info.flags.additive
