@@ -85,6 +85,7 @@
 //! | `http` | `tool::http`: the authentication and limits that connectors on HTTP share |
 //! | `catalog` | `tool::catalog`, which finds the changes that would break a saved flow |
 //! | `runner` | `tool::Runner`: deadlines and a bound on calls, for a connector of your own |
+//! | `schemars` | `tool::Json`, for any type that has serde's traits and a JSON Schema |
 //! | `uuid`, `url`, `jiff`, `chrono`, `rust_decimal`, `indexmap` | those crates' types as inputs and outputs |
 //! | `full` | all of these but `rmcp` |
 #![cfg_attr(docsrs, feature(doc_cfg))]
@@ -151,6 +152,8 @@ pub use crate::macros::{Input, Output, subscriber, tool};
 pub use crate::registry::builder::Builder;
 pub use crate::registry::dynamic::DynamicTool;
 pub use crate::registry::error::{BuildError, BuildProblem, BuildProblemKind};
+#[cfg(feature = "schemars")]
+pub use crate::schema::json::Json;
 pub use crate::value::outcome::Outcome;
 pub use crate::value::{Entity, Input, Media, Output, Ref, Reply, Value};
 

@@ -23,7 +23,9 @@ pub(super) fn validate_as_sent<'a>(
     let transforms = target.subscribers(EventKind::InputTransform);
     let can_wait = transforms.iter().all(|it| it.0.invalid_only);
     let validation = can_wait.then(|| document.validate(&target.plan.first_pass));
-    validation.filter(|validation| transforms.is_empty() || validation.is_valid())
+    validation.filter(|validation| {
+        transforms.is_empty() || (validation.is_valid() && !validation.has_unpublished_keys())
+    })
 }
 
 /// Transforms and validates the inputs that have no refiner, and returns their entity values.

@@ -18,7 +18,7 @@ pub(super) fn repair(document: &mut Document, tables: &Tables, id: NodeId, field
         _ => return,
     };
     resolve_aliases(document, tables, id, fields);
-    rename(document, id, fields, rest.is_some());
+    rename(document, id, fields, rest.is_some_and(|rest| !rest.policy.locked));
 }
 
 /// Renames the keys of the map at `id` that are aliases. Validation accepts aliases by itself, but

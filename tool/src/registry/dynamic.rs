@@ -6,8 +6,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::spec::{Body, Declared};
-use crate::definition::{Field, ToolInfo};
+use crate::definition::{Field, ToolInfo, Types};
 use crate::event::Step;
+use crate::schema::import::{Source, import};
 use crate::value::{Definition, Returned, ToolData};
 use crate::{Context, InputDefinition, Operation, OutputDefinition, Reply, Result, Value};
 
@@ -41,8 +42,10 @@ use crate::{Context, InputDefinition, Operation, OutputDefinition, Reply, Result
 #[must_use]
 pub struct DynamicTool {
     pub(super) info: ToolInfo,
-    inputs: Vec<Definition>,
-    outputs: Vec<Definition>,
+    inputs: Family,
+    outputs: Family,
+    /// The names and texts given to `describe`.
+    descriptions: Vec<(String, String)>,
     body: Body,
 }
 
@@ -64,18 +67,74 @@ impl DynamicTool {
             Ok(Step::pending(future, |reply| Returned::from_value(reply?.into())))
         });
         let info = ToolInfo::new(id, description.into(), Location::caller());
-        Self { info, inputs: Vec::new(), outputs: Vec::new(), body }
+        let (inputs, outputs, descriptions) = Default::default();
+        Self { info, inputs, outputs, descriptions, body }
     }
 
     /// Adds an input.
     pub fn input(mut self, input: InputDefinition) -> Self {
-        self.inputs.push(input.0);
+        self.inputs.listed.push(input.0);
         self
     }
 
     /// Adds an output.
     pub fn output(mut self, output: OutputDefinition) -> Self {
-        self.outputs.push(output.0);
+        self.outputs.listed.push(output.0);
+        self
+    }
+
+    /// Takes the inputs from the JSON Schema of an object, in any version from draft-07 to 2020-12.
+    ///
+    /// The schema means what the specification says:
+    ///
+    /// - An object takes other properties unless `additionalProperties` forbids them.
+    /// - Where the schema allows null, the body receives null, and that satisfies `required`.
+    /// - `default` is published if it is valid, but is never filled in.
+    /// - Unknown keywords and formats are ignored. The [formats](crate::definition::Format) that
+    ///   this crate knows are enforced.
+    ///
+    /// [`build`](crate::Builder::build) fails if the schema has a keyword that cannot be enforced,
+    /// and names the keyword and its path. Those are `not`, `if`, `contains`, `prefixItems`,
+    /// `patternProperties`, `propertyNames`, `minProperties`, `maxProperties`, the `dependent…` and
+    /// `unevaluated…` keywords, a `$ref` that is not a pointer into the same schema, and a `oneOf`
+    /// whose schemas do not differ in type, constant or required property.
+    ///
+    /// ```standalone_crate
+    /// use serde_json::json;
+    /// use tool::{DynamicTool, Runtime, Value};
+    ///
+    /// # #[tokio::main]
+    /// # async fn main() -> tool::Result<()> {
+    /// let schema = json!({"properties": {"X-Retries": {"enum": [1, 3, 5]}}, "required": ["X-Retries"]});
+    /// let tool = DynamicTool::new("http.get", "Fetches a page.", async |_, _| Ok(Value::Null))
+    ///     .input_schema(&schema)
+    ///     .describe("X-Retries", "How often to try.");
+    /// let call = Runtime::builder().tool(tool).build()?.call("http.get");
+    /// assert!(call.clone().input("X-Retries", 3).execute().await.is_ok());
+    /// assert!(call.input("X-Retries", 2).execute().await.is_err());
+    /// # Ok(())
+    /// # }
+    /// ```
+    #[track_caller]
+    pub fn input_schema(mut self, schema: &serde_json::Value) -> Self {
+        self.inputs.imported = Some(import(schema, Source::Standalone, true));
+        self
+    }
+
+    /// Takes the outputs from the JSON Schema of an object, as
+    /// [`input_schema`](Self::input_schema) does for the inputs. It also sets
+    /// [`attaches`](Self::attaches) to `false`, so that MCP clients get the schema.
+    #[track_caller]
+    pub fn output_schema(mut self, schema: &serde_json::Value) -> Self {
+        self.outputs.imported = Some(import(schema, Source::Standalone, true));
+        self.attaches(false)
+    }
+
+    /// Sets the description of the input or output `name`. Every input and output needs one, so
+    /// this supplies those that a schema lacks. If an input and an output share the name, it
+    /// applies to both.
+    pub fn describe(mut self, name: &str, description: impl Into<String>) -> Self {
+        self.descriptions.push((name.to_owned(), description.into()));
         self
     }
 
@@ -164,11 +223,52 @@ impl DynamicTool {
     }
 
     pub(super) fn declare(&self) -> Declared {
-        let record =
-            |fields: &[Definition]| Definition::compose(fields.iter().cloned(), Field::listed);
-        let data = ToolData::new(self.info.clone(), record(&self.inputs), record(&self.outputs));
+        let [mut inputs, outputs] =
+            [&self.inputs, &self.outputs].map(|family| family.record(&self.descriptions));
+        // If a schema could not be imported, every name in it would be reported as missing too.
+        let is_complete =
+            [&inputs, &outputs].iter().all(|it| it.field.constraints.rejected.is_empty());
+        for (name, _) in self.descriptions.iter().filter(|_| is_complete) {
+            if !inputs.fields().iter().chain(outputs.fields()).any(|field| field.name == *name) {
+                let problem = format!("`describe` names `{name}`, which is no input or output");
+                Field::edit(&mut inputs.field).constraints.rejected.push(problem);
+            }
+        }
+        let data = ToolData::new(self.info.clone(), inputs, outputs);
         let (definition, body) = (data.share(), Arc::clone(&self.body));
         Declared { definition, body, returns_struct: false, capability: None, needs: &[] }
+    }
+}
+
+/// The inputs or the outputs of a dynamic tool.
+#[derive(Clone, Default)]
+struct Family {
+    /// Those that were added one by one.
+    listed: Vec<Definition>,
+    /// A record of those that come from a schema.
+    imported: Option<Definition>,
+}
+
+impl Family {
+    fn record(&self, descriptions: &[(String, String)]) -> Definition {
+        let parts = self.listed.iter().cloned();
+        let records =
+            [Definition::compose(parts, Field::listed)].into_iter().chain(self.imported.clone());
+        Definition::compose(records, |records| {
+            let (mut members, mut rejected) = (Vec::new(), Vec::new());
+            for record in records {
+                members.extend_from_slice(Types::default().members(&record));
+                rejected.extend_from_slice(&record.constraints.rejected);
+            }
+            for (name, description) in descriptions {
+                for member in members.iter_mut().filter(|member| member.name == *name) {
+                    Field::edit(member).description.clone_from(description);
+                }
+            }
+            let mut record = Field::record(members);
+            record.constraints.rejected = rejected;
+            record
+        })
     }
 }
 

@@ -121,7 +121,7 @@ fn field_problems(root: &Definition, field: &Field, is_input: bool) -> Vec<Strin
             });
         }
         // The types of other crates cannot be documented, except where they form the top level.
-        let is_exempt = inner.imported && field.id != root.field.id;
+        let is_exempt = name.is_empty() || (inner.imported && field.id != root.field.id);
         if inner.description.trim().is_empty() && !is_exempt {
             problems.push(format!("`{name}` has no description"));
         }

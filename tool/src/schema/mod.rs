@@ -1,4 +1,4 @@
-//! Exports a tool's definition as JSON Schema, or as plain data.
+//! Converts between a tool's definition and JSON Schema, and exports it as plain data.
 //!
 //! Connectors publish [`ToolDefinition::input_schema`] and [`ToolDefinition::output_schema`]. Model
 //! providers understand only parts of JSON Schema, so [`ToolDefinition::input_schema_for`] takes a
@@ -6,6 +6,9 @@
 
 mod data;
 mod dialect;
+pub(crate) mod import;
+#[cfg(feature = "schemars")]
+pub(crate) mod json;
 mod walk;
 
 pub use self::dialect::{Dialect, Options};

@@ -24,7 +24,7 @@ mod writer;
 
 pub(crate) use self::describe::tables::{Definition, Tables};
 pub(crate) use self::describe::tool::ToolData;
-pub(crate) use self::document::{Document, NONE, NodeId, ROOT, Span, Token};
+pub(crate) use self::document::{Document, NONE, NodeId, ROOT, Token};
 pub use self::dynamic::Value;
 pub use self::entity::any::AnyEntity;
 pub(crate) use self::entity::loader::BoxFuture;

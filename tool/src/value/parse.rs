@@ -31,6 +31,24 @@ impl Document {
         document.text = if document.text.is_empty() { source } else { source + &document.text };
         Ok(document)
     }
+
+    /// Parses `json` into a new child of `parent`, which is `depth` lists and maps deep.
+    #[cfg(feature = "schemars")]
+    pub fn append_json(
+        &mut self,
+        parent: NodeId,
+        key: Span,
+        depth: usize,
+        json: &str,
+    ) -> serde_json::Result<()> {
+        let document = std::mem::take(self);
+        let mut parser =
+            Parser { source: "", document, depth, max_depth: MAX_DEPTH, has_huge_numbers: false };
+        let result = NextNode { parser: &mut parser, parent, key }
+            .deserialize(&mut serde_json::Deserializer::from_str(json));
+        *self = parser.document;
+        result
+    }
 }
 
 /// serde_json reads an integer beyond 64 bits as a float, so only the source can tell it from a

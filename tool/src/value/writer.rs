@@ -38,6 +38,16 @@ impl<'a> Writer<'a> {
         self.document.set(id, value);
     }
 
+    /// Writes the JSON that serde gives for `value`. It panics if there is none, as for a map whose
+    /// keys are not strings, which makes the call an internal error.
+    #[cfg(feature = "schemars")]
+    pub(crate) fn serialize(self, value: &impl serde::Serialize) {
+        let Self { document, parent, key, depth } = self;
+        serde_json::to_string(value)
+            .and_then(|json| document.append_json(parent, key, depth.into(), &json))
+            .unwrap_or_else(|why| panic!("the output cannot be written as JSON: {why}"));
+    }
+
     #[doc(hidden)]
     #[inline]
     pub fn text(self, text: &str) {

@@ -11,6 +11,8 @@ mod events;
 mod failures;
 mod fixture;
 mod foreign;
+mod import;
+mod json;
 mod leaks;
 mod mixed;
 mod narrowing;

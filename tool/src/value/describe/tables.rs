@@ -56,6 +56,13 @@ impl Tables {
         Members::Named(key)
     }
 
+    /// Adds the named types of `definition`, and returns a new field that equals its own.
+    #[cfg(feature = "schemars")]
+    pub(crate) fn include(&mut self, definition: &Definition) -> Field {
+        self.types.0.extend(definition.tables.types.0.clone());
+        Field::edit(&mut Arc::clone(&definition.field)).clone()
+    }
+
     pub(crate) fn with_parser<T>(&mut self, mut field: Field, parser: Parser) -> Field {
         self.parsers.insert(*field.hooks.parser.insert(Key::of::<T>()), parser);
         field

@@ -66,6 +66,11 @@ impl Validation<'_> {
         self.violations.is_empty()
     }
 
+    /// Whether a key was left for serde to accept or refuse. It may be a misspelt name.
+    pub fn has_unpublished_keys(&self) -> bool {
+        self.unlisted.iter().any(|(_, is_unpublished)| *is_unpublished)
+    }
+
     /// Counts the violations so far, and the defaults, forms, aliases, unlisted entries and entities
     /// that are not applied or loaded yet. A value cannot be read while it has any of them.
     fn unresolved(&self) -> usize {

@@ -1,0 +1,130 @@
+//! [`Json`], which lets a tool take and return the types of serde and schemars.
+
+mod deserializer;
+
+use std::collections::BTreeMap;
+use std::ops::{Deref, DerefMut};
+use std::sync::{PoisonError, RwLock};
+
+use schemars::JsonSchema;
+use schemars::generate::SchemaSettings;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::import::{Source, import};
+use crate::definition::{Field, Key};
+use crate::value::marker::Fields;
+use crate::value::{Definition, Invalid, Reader, Tables, Writer};
+use crate::{Input, Output, Value};
+
+/// An input or output of any type that has schemars' `JsonSchema`, in serde's wire form.
+///
+/// The type's schema is [imported](crate::DynamicTool::input_schema), so the value is validated and
+/// repaired before serde reads it, and subscribers and dialects apply as for any other type. With
+/// `#[input(flatten)]`, the fields of `T` are the tool's inputs, as with rmcp's `Parameters<T>`.
+///
+/// ```standalone_crate
+/// use tool::{Json, Runtime, tool};
+///
+/// #[derive(serde::Deserialize, serde::Serialize, schemars::JsonSchema)]
+/// struct Loan {
+///     /// How long the loan lasts.
+///     #[serde(alias = "length")]
+///     #[schemars(range(max = 28))]
+///     days: u8,
+/// }
+///
+/// /// Doubles the length of a loan.
+/// #[tool]
+/// fn extend(#[input(flatten)] Json(loan): Json<Loan>) -> Json<Loan> {
+///     Json(Loan { days: loan.days.min(14) * 2 })
+/// }
+///
+/// # #[tokio::main]
+/// # async fn main() -> tool::Result<()> {
+/// let call = Runtime::builder().build()?.call("extend");
+/// assert_eq!(call.clone().input("length", 7).execute().await?.json(), r#"{"days":14}"#);
+/// assert!(call.input("days", 29).execute().await.is_err());
+/// # Ok(())
+/// # }
+/// ```
+///
+/// - Each field that becomes an input or output of the tool needs a doc comment. Deeper ones do not.
+/// - A key that the schema does not list is passed to serde, because it may be an alias. It is
+///   refused if serde would ignore it. schemars does not publish aliases, so only serde checks a
+///   value sent under one, and the aliases of a variant are refused.
+/// - If serde refuses a value, the call fails as invalid input.
+/// - Give defaults with `#[serde(default)]`. `#[input(default)]` and `examples` do not apply.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Json<T>(pub T);
+
+impl<T> Deref for Json<T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        &self.0
+    }
+}
+
+impl<T> DerefMut for Json<T> {
+    fn deref_mut(&mut self) -> &mut T {
+        &mut self.0
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: DeserializeOwned + JsonSchema> Input for Json<T> {
+    type Base = Self;
+
+    fn read(value: Reader<'_>) -> Result<Self, Invalid> {
+        deserializer::read(value, None).map(Self)
+    }
+
+    fn read_flattened(parent: Reader<'_>) -> Result<Self, Invalid> {
+        deserializer::read(parent, Some(&definition::<T>(Source::Deserialize))).map(Self)
+    }
+
+    /// Returns null, because `T` need not be `Serialize`.
+    fn to_value(&self) -> Value {
+        Value::Null
+    }
+
+    fn describe(tables: &mut Tables) -> Field {
+        tables.include(&definition::<T>(Source::Deserialize))
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: Serialize + JsonSchema> Output for Json<T> {
+    type Base = Self;
+
+    fn write(&self, out: Writer<'_>) {
+        out.serialize(&self.0);
+    }
+
+    fn describe(tables: &mut Tables) -> Field {
+        tables.include(&definition::<T>(Source::Serialize))
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<T> Fields for Json<T> {}
+
+/// Returns the imported schema of `T`. It is imported only once.
+fn definition<T: JsonSchema>(source: Source) -> Definition {
+    static IMPORTED: RwLock<BTreeMap<(Key, Source), Definition>> = RwLock::new(BTreeMap::new());
+    let key = (Key::of::<T>(), source);
+    if let Some(known) = IMPORTED.read().unwrap_or_else(PoisonError::into_inner).get(&key) {
+        return known.clone();
+    }
+    let settings = SchemaSettings::draft2020_12();
+    let settings = if source == Source::Serialize { settings.for_serialize() } else { settings };
+    let schema = settings.into_generator().into_root_schema_for::<T>();
+    let definition = import(schema.as_value(), source, false);
+    IMPORTED
+        .write()
+        .unwrap_or_else(PoisonError::into_inner)
+        .entry(key)
+        .or_insert(definition)
+        .clone()
+}
