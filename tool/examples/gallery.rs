@@ -203,6 +203,24 @@ fn running(running: State<Running>) -> u32 {
     running.calls.load(Ordering::Relaxed)
 }
 
+/// A tool whose inputs come from JSON Schema. Its message is what arrived.
+fn imported() -> DynamicTool {
+    let schema = serde_json::json!({"properties": {
+        "X-Retries": {"title": "Retries", "description": "How often to try.", "enum": [1, 3, 5]},
+        "step": {"description": "A step.", "type": ["number", "null"], "exclusiveMinimum": 0, "multipleOf": 0.5},
+        "headers": {
+            "description": "A map that also takes other keys.",
+            "type": "object",
+            "properties": {"host": {"type": "string"}},
+            "additionalProperties": {"type": "integer"},
+        },
+    }});
+    let body = async |inputs: tool::Value, _| Ok(Reply::new(tool::Value::Null).message(inputs.to_string()));
+    DynamicTool::new("http.get-page", "Takes imported inputs.", body)
+        .operation(tool::Operation::Read)
+        .input_schema(&schema)
+}
+
 #[tokio::main]
 async fn main() -> tool::Result<ExitCode> {
     let count: u32 = std::env::var("GALLERY_FILLERS").map_or(Ok(0), |count| count.parse())?;
@@ -210,7 +228,7 @@ async fn main() -> tool::Result<ExitCode> {
         let nothing = |_, _| async { Ok(tool::Value::Map(Vec::new())) };
         DynamicTool::new(&format!("filler:n{n}"), "Makes the list longer.", nothing)
     };
-    let builder = Runtime::builder().state(Running::default());
+    let builder = Runtime::builder().state(Running::default()).tool(imported());
     let builder = builder.lock_for("mcp", "scalars", "password", "locked");
     let runtime = (0..count).map(filler).fold(builder, tool::Builder::tool).build()?;
     Ok(tool::cli::main(runtime).await)

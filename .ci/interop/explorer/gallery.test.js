@@ -63,6 +63,21 @@ test("it works under a prefix, with or without a slash", async (t) => {
   }
 });
 
+test("imported inputs have controls for numbers to choose, null and other keys", async (t) => {
+  const page = await tool(t, "http.get-page");
+  await control(page, "Retries").selectOption({ label: "3" });
+  await shows(page.locator(".facts"), /more than 0 · a multiple of 0.5/);
+  await press(page, "Send null for Step");
+  await press(page, "Fill in Headers");
+  await control(page, "Host").fill("a");
+  await press(page, "Add to other keys of Headers");
+  await control(page, "Key of other keys of Headers 1").fill("age");
+  await control(page, "other keys of Headers 1").fill("7");
+  await assertLabelled(page);
+  await run(page);
+  await shows(result(page), /\{"X-Retries":3,"headers":\{"host":"a","age":7\},"step":null\}/);
+});
+
 test("Ctrl+Enter runs a tool that was just opened, and from a field", async (t) => {
   const page = await tool(t, "rows");
   await hasFocus(page.locator("h1"));
@@ -312,7 +327,7 @@ test("a large result is shown piece by piece, with exact integers", async (t) =>
 test("2,000 tools are searched without laying them all out", async (t) => {
   const server = await serve("gallery", ["--no-auth"], { GALLERY_FILLERS: "2000" });
   const page = await open(t, server.url);
-  await shows(page.locator(".count"), /2,007 tools/);
+  await shows(page.locator(".count"), /2,008 tools/);
   assert.equal(await page.locator("nav a").count(), 200);
   await control(page, "Search tools").pressSequentially("n1999");
   await shows(page.locator(".count"), /^1 of/);

@@ -88,7 +88,8 @@ impl From<Dialect> for Options {
 
 fn gemini_supports(keyword: &str, value: &Value) -> bool {
     match keyword {
-        "enum" | "minimum" | "maximum" | "minItems" | "maxItems" => true,
+        "enum" => lists_only(value, |it| it.as_str().is_some() || it.as_f64().is_some()),
+        "minimum" | "maximum" | "minItems" | "maxItems" => true,
         "format" => matches!(value.as_str(), Some("date" | "date-time")),
         _ => false,
     }
@@ -101,7 +102,9 @@ fn openai_strict_supports(keyword: &str, value: &Value) -> bool {
 
     let text = value.as_str().unwrap_or_default();
     match keyword {
-        "enum" | "minimum" | "maximum" | "minItems" | "maxItems" => true,
+        "enum" => lists_only(value, is_scalar),
+        "minimum" | "maximum" | "exclusiveMinimum" | "exclusiveMaximum" | "multipleOf" => true,
+        "minItems" | "maxItems" => true,
         "format" => text != "uri",
         "pattern" => !JAVASCRIPT_ONLY.iter().any(|syntax| text.contains(syntax)),
         _ => false,
@@ -110,8 +113,17 @@ fn openai_strict_supports(keyword: &str, value: &Value) -> bool {
 
 fn anthropic_strict_supports(keyword: &str, value: &Value) -> bool {
     match keyword {
-        "enum" | "format" | "default" => true,
+        "enum" => lists_only(value, is_scalar),
+        "format" | "default" => true,
         "minItems" => matches!(value.as_u64(), Some(0 | 1)),
         _ => false,
     }
+}
+
+fn lists_only(values: &Value, test: fn(&Value) -> bool) -> bool {
+    values.as_list().unwrap_or_default().iter().all(test)
+}
+
+fn is_scalar(value: &Value) -> bool {
+    !matches!(value, Value::List(_) | Value::Map(_))
 }

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use tool::agent::{Agent, Provider};
 use tool::{Caller, DynamicTool, Input, InputDefinition, Media, Reply, State, tool};
 
-use crate::fixture::{Shared, builder, runtime};
+use crate::fixture::{Shared, builder, imported, runtime};
 
 const PROVIDERS: [Provider; 4] =
     [Provider::OpenAi, Provider::OpenAiResponses, Provider::Anthropic, Provider::Gemini];
@@ -435,4 +435,21 @@ async fn an_approved_call_runs_with_the_default_that_its_question_showed() {
     let number = said[0].parse::<Value>().unwrap()["result"].to_string();
     let asked: Vec<_> = asked.try_iter().collect();
     assert!(asked.len() == 1 && asked[0].contains(&number), "{asked:?} {number}");
+}
+
+#[tokio::test]
+async fn a_model_sees_safe_names_and_the_tool_receives_its_own() {
+    let runtime = builder().0.only_tools(&["http.get-page"]).tool(imported()).build().unwrap();
+    for provider in PROVIDERS {
+        let agent = Agent::new(runtime.clone(), provider, ada()).strict(true);
+        let declared = json!(agent.declarations().await.unwrap().tools).to_string();
+        assert!(declared.contains(r#""name":"http_get-page""#), "{declared}");
+        assert!(declared.contains("X_Retries") && !declared.contains("X-Retries"), "{declared}");
+        assert!(declared.contains(r#""enum":[1,3]"#) && declared.contains("multipleOf"), "{declared}");
+
+        // In OpenAI's strict mode, a model writes null for an input that it leaves out.
+        let call = ("http_get-page", json!({"X_Retries": 3, "step": null}));
+        let answer = answer(&agent, &message(provider, &[call])).await.to_string();
+        assert!(answer.contains(r#"{\"X-Retries\":3}"#), "{answer}");
+    }
 }

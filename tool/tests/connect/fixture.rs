@@ -191,3 +191,18 @@ async fn wait(control: State<Shared>, cx: &Context) {
     }
     control.started.add_permits(1);
 }
+
+/// A tool with names that providers refuse. Its message is the inputs that it received.
+pub fn imported() -> tool::DynamicTool {
+    let schema = serde_json::json!({
+        "properties": {
+            "X-Retries": {"description": "How often to try.", "enum": [1, 3]},
+            "step": {"description": "A step.", "type": "number", "multipleOf": 0.5},
+        },
+        "additionalProperties": false,
+    });
+    let body = async |inputs: tool::Value, _| {
+        Ok(tool::Reply::new(tool::Value::Null).message(inputs.to_string()))
+    };
+    tool::DynamicTool::new("http.get-page", "Fetches a page.", body).input_schema(&schema)
+}

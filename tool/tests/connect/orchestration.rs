@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 use tool::Runner;
 use tool::orchestration::Orchestration;
 
-use crate::fixture::{builder, runtime};
+use crate::fixture::{builder, imported, runtime};
 use crate::site::{Site, send, server};
 
 async fn site() -> Site {
@@ -208,4 +208,16 @@ async fn an_untouched_control_keeps_a_default_that_is_not_published() {
         let (_, body) = send(site.execute("switches", config)).await;
         assert_eq!(body["outputs"]["result"], json!([received, received]), "{body}");
     }
+}
+
+#[tokio::test]
+async fn numbers_to_choose_from_are_a_drop_down() {
+    let runtime = builder().0.only_tools(&["http.get-page"]).tool(imported()).build().unwrap();
+    let site = Site::orchestration(server(runtime)).await;
+    let (_, services) = send(site.get("/orchestration/services")).await;
+    let retries = &services[0]["config"][0];
+    assert_eq!((&retries["key"], &retries["type"]), (&json!("X-Retries"), &json!("integer")));
+    assert_eq!(column(&retries["options"], "key"), ["1", "3"]);
+    let (_, body) = send(site.execute("http.get-page", json!({"X-Retries": "3", "step": ""}))).await;
+    assert_eq!(body["message"], r#"{"X-Retries":3}"#);
 }

@@ -103,7 +103,7 @@ fn describe_fields(fields: &Value, depth: usize, lines: &mut Vec<String>) {
     for field in fields.as_list().unwrap_or_default() {
         lines.push(format!(
             "{margin}{}: {}",
-            field["name"].as_str().unwrap_or_default(),
+            field["name"].as_str().unwrap_or("either"),
             signature(field)
         ));
         let description = field["description"].as_str().unwrap_or_default();
@@ -118,7 +118,7 @@ fn describe_fields(fields: &Value, depth: usize, lines: &mut Vec<String>) {
 
 /// Returns the definition of a list's items, or of the values of a map with free keys.
 fn item(field: &Value) -> Option<&Value> {
-    field.get("items").or(field.get("values"))
+    field.get("items").or(field.get("values").filter(|_| field.get("fields").is_none()))
 }
 
 /// Returns a field's type and constraints, as in `integer, min 1, default 3`.
@@ -136,16 +136,18 @@ fn signature(field: &Value) -> String {
     for (name, rule) in field["constraints"].as_map().unwrap_or_default() {
         parts.push(match rule.as_list() {
             Some(items) => {
-                let texts =
-                    items.iter().filter_map(|item| item.get("value").unwrap_or(item).as_str());
+                let items = items.iter().map(|item| item.get("value").unwrap_or(item));
+                let texts = items.map(|it| it.as_str().map_or_else(|| it.to_string(), Into::into));
                 format!("{name} {}", texts.collect::<Vec<_>>().join(" | "))
             }
             None => format!("{name} {rule}"),
         });
     }
+    let other_values = field.get("values").filter(|_| item(field).is_none());
+    parts.extend(other_values.map(|values| format!("other keys of ({})", signature(values))));
     parts.extend(field.get("computed_default").map(|_| "computed default".to_owned()));
     parts.extend(
-        ["default", "examples", "depends_on"]
+        ["default", "examples", "aliases", "depends_on"]
             .iter()
             .filter_map(|key| Some(format!("{key} {}", field.get(key)?))),
     );

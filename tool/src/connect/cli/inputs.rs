@@ -57,7 +57,7 @@ fn parse_pairs<'a>(
                 Value::from(pair)
             ))
         })?;
-        let input = tool.and_then(|tool| tool.input(name));
+        let input = tool.and_then(|tool| tool.input(name).or_else(|| tool.other_inputs()));
         let value = input.map_or_else(|| text.into(), |input| parse_value(&input, text));
         match (inputs.iter_mut().find(|(known, _)| *known == name), value) {
             (None, value) => inputs.push((name, value)),

@@ -86,5 +86,8 @@ fn options(input: &InputDefinition, is_tristate: bool) -> Vec<Value> {
     }
     let item = if let Shape::List(item) = input.shape() { item } else { input.clone() };
     let choices = item.constraints().choices.iter().flatten();
-    choices.map(|choice| option(&choice.value, &choice.label)).collect()
+    // The client sends the key as a string, which repair turns back into the value.
+    let values = item.constraints().values.iter().flatten().map(ToString::to_string);
+    let choices = choices.map(|choice| option(&choice.value, &choice.label));
+    choices.chain(values.map(|value| option(&value, &value))).collect()
 }

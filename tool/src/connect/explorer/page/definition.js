@@ -1,6 +1,6 @@
 // Tools and their fields, as `ToolDefinition::to_value` writes them.
 
-import { compact, Numeral, record } from "./json.js";
+import { compact, Numeral, plain, record } from "./json.js";
 
 /** @import { Json } from "./json.js" */
 
@@ -26,7 +26,8 @@ import { compact, Numeral, record } from "./json.js";
  * @property {string} [repeats]
  * @property {Json} source What the server sent, which unlike the rest has no cycles.
  *
- * @typedef {"min" | "max" | "min_length" | "max_length" | "min_items" | "max_items"} Limit
+ * @typedef {"min" | "max" | "exclusive_min" | "exclusive_max" | "multiple_of"} NumberLimit
+ * @typedef {NumberLimit | "min_length" | "max_length" | "min_items" | "max_items"} Limit
  * @typedef {{value: Json, label: string, description?: string}} Choice
  * @typedef {Partial<Record<Limit, Numeral>> &
  *   {unique?: boolean, format?: string, patterns?: string[], choices?: Choice[]}} Constraints
@@ -57,6 +58,9 @@ export function readTool(source) {
   return { ...tool, inputs: fields(tool.inputs), outputs: fields(tool.outputs), subscribers };
 }
 
+/** @type {(value: Json) => Choice} */
+const asChoice = (value) => ({ value, label: plain(value) });
+
 /**
  * A map that contains itself shares its anchor's lists, so a form can unfold it to any depth.
  * @param {Json} source
@@ -67,6 +71,7 @@ function readField(source, anchors) {
   const sent = record(source);
   const constraints = record(sent.constraints);
   constraints.choices &&= constraints.choices.map(record);
+  constraints.choices ??= constraints.values?.map(asChoice);
   const field = { name: "", label: "", ...sent, constraints, source };
   const anchor = anchors.get(sent.repeats);
   if (anchor) {
@@ -113,6 +118,7 @@ export const variantOf = ({ variants, tag = "" }, value) =>
  */
 export function holds(field, value) {
   if (field.type === "any") return true;
+  if (field.type === "null") return value === null;
   if (field.forms) return field.forms.some((form) => holds(form, value));
   if (field.variants) return variantOf(field, value) !== undefined;
   if (field.type === "map") return value instanceof Map;
@@ -138,9 +144,9 @@ export function hasSecret(field, seen = new Set()) {
  * @param {Definition} field
  * @returns {string}
  */
-export function typeName({ type, items, values, constraints }) {
+export function typeName({ type, items, values, fields, constraints }) {
   if (items) return `list of ${typeName(items)}`;
-  if (values) return `map of ${typeName(values)}`;
+  if (values && !fields) return `map of ${typeName(values)}`;
   return constraints.format ?? type;
 }
 
@@ -157,6 +163,9 @@ export function limits({ constraints: rules }) {
   };
   return [
     range(rules.min, rules.max),
+    rules.exclusive_min && `more than ${rules.exclusive_min}`,
+    rules.exclusive_max && `less than ${rules.exclusive_max}`,
+    rules.multiple_of && `a multiple of ${rules.multiple_of}`,
     range(rules.min_length, rules.max_length, "character"),
     range(rules.min_items, rules.max_items, "item"),
     rules.unique ? "no repeats" : undefined,

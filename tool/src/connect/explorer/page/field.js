@@ -36,10 +36,12 @@ export class Unreadable extends Error {
 function editorFor(definition, value, scope) {
   // JSON that does not suit the control stays JSON, so that switching views changes nothing.
   if (value !== undefined && !holds(definition, value)) return json(definition, value, scope);
+  if (definition.constraints.choices) return scalar(definition, value, scope);
+  if (definition.fields) return map(definition, value, scope);
   if (definition.items || definition.values) return collection(definition, value, scope);
   if (definition.variants) return tagged(definition, value, scope);
   if (definition.forms) return mixed(definition, value, scope);
-  return (definition.fields ? map : scalar)(definition, value, scope);
+  return scalar(definition, value, scope);
 }
 
 /**
@@ -49,7 +51,7 @@ function editorFor(definition, value, scope) {
  */
 function emptyOf(definition) {
   if (definition.items) return [];
-  if (definition.values) return new Map();
+  if (definition.values && !definition.fields) return new Map();
   const isText = holds(definition, "") && !["any", "mixed"].includes(definition.type);
   return isText && !isNumeric(definition) && !definition.constraints.choices ? "" : undefined;
 }

@@ -26,7 +26,7 @@ function placeholder(field) {
 /** @type {MakeEditor} */
 export function scalar(field, value, scope) {
   if (field.constraints.choices || field.type === "boolean") return choice(field, value, scope);
-  if (field.type === "any") return json(field, value, scope);
+  if (field.type === "any" || field.type === "null") return json(field, value, scope);
 
   const text = value === undefined ? "" : plain(value);
   const { format, min } = field.constraints;

@@ -35,9 +35,26 @@ export function valuesOf(fields) {
 
 /** @type {MakeEditor} */
 function openMap(definition, value, scope) {
-  const fields = fieldsOf(definition.fields ?? [], value, scope);
-  const node = h("div", { class: "nested" }, ...[...fields.values()].map((it) => it.node));
-  return { node, get: () => valuesOf(fields), child: (key) => fields.get(key) };
+  const listed = definition.fields ?? [];
+  const entries = value instanceof Map ? [...value] : [];
+  /** @param {[string, Json]} entry */
+  const isOther = ([key]) => !!definition.values && !listed.some((it) => it.name === key);
+  const fields = fieldsOf(listed, new Map(entries.filter((it) => !isOther(it))), scope);
+  const label = `other keys of ${definition.label}`;
+  const others =
+    definition.values && collection({ ...definition, label }, new Map(entries.filter(isOther)), scope);
+  const nodes = [...fields.values()].map((it) => it.node);
+  const node = h("div", { class: "nested" }, ...nodes, others?.node);
+  const get = () => {
+    const values = valuesOf(fields);
+    const more = others?.get();
+    for (const [key, content] of more instanceof Map ? more : []) {
+      if (values.has(key)) throw new Error(`the key ${key} is there twice`);
+      values.set(key, content);
+    }
+    return values;
+  };
+  return { node, get, child: (key) => fields.get(key) ?? others?.child?.(key) };
 }
 
 /**
