@@ -215,7 +215,9 @@ fn imported() -> DynamicTool {
             "additionalProperties": {"type": "integer"},
         },
     }});
-    let body = async |inputs: tool::Value, _| Ok(Reply::new(tool::Value::Null).message(inputs.to_string()));
+    let body = async |inputs: tool::Value, _| {
+        Ok(Reply::new(tool::Value::Null).message(inputs.to_string()))
+    };
     DynamicTool::new("http.get-page", "Takes imported inputs.", body)
         .operation(tool::Operation::Read)
         .input_schema(&schema)

@@ -445,7 +445,10 @@ async fn a_model_sees_safe_names_and_the_tool_receives_its_own() {
         let declared = json!(agent.declarations().await.unwrap().tools).to_string();
         assert!(declared.contains(r#""name":"http_get-page""#), "{declared}");
         assert!(declared.contains("X_Retries") && !declared.contains("X-Retries"), "{declared}");
-        assert!(declared.contains(r#""enum":[1,3]"#) && declared.contains("multipleOf"), "{declared}");
+        assert!(
+            declared.contains(r#""enum":[1,3]"#) && declared.contains("multipleOf"),
+            "{declared}"
+        );
 
         // In OpenAI's strict mode, a model writes null for an input that it leaves out.
         let call = ("http_get-page", json!({"X_Retries": 3, "step": null}));

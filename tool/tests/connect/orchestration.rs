@@ -218,6 +218,7 @@ async fn numbers_to_choose_from_are_a_drop_down() {
     let retries = &services[0]["config"][0];
     assert_eq!((&retries["key"], &retries["type"]), (&json!("X-Retries"), &json!("integer")));
     assert_eq!(column(&retries["options"], "key"), ["1", "3"]);
-    let (_, body) = send(site.execute("http.get-page", json!({"X-Retries": "3", "step": ""}))).await;
+    let (_, body) =
+        send(site.execute("http.get-page", json!({"X-Retries": "3", "step": ""}))).await;
     assert_eq!(body["message"], r#"{"X-Retries":3}"#);
 }
