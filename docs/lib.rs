@@ -16,6 +16,9 @@ mod entities {}
 #[doc = include_str!("dynamic.md")]
 mod dynamic {}
 
+#[doc = include_str!("prompts.md")]
+mod prompts {}
+
 #[doc = include_str!("agents.md")]
 mod agents {}
 

@@ -8,13 +8,14 @@
 //! 3. **Expand** them, which cannot fail. The valid parts are expanded even after an error, so that
 //!    the compiler's own errors appear in the same build and users of the item get none.
 //!
-//! The entry points are `tool`, `subscriber` and `derive`. `handler` is the model of a function
+//! The entry points are `tool`, `content`, `subscriber` and `derive`. `handler` is the model of a function
 //! with inputs and an output, and `field` is the model of the options on one value.
 
 mod block;
 mod bound;
 mod constant;
 mod constraints;
+mod content;
 mod derive;
 mod docs;
 mod errors;
@@ -44,6 +45,18 @@ pub fn tool(options: TokenStream, item: TokenStream) -> TokenStream {
 #[proc_macro_attribute]
 pub fn subscriber(options: TokenStream, item: TokenStream) -> TokenStream {
     function::attribute("subscriber", options.into(), item.into(), subscriber::expand).into()
+}
+
+#[expect(missing_docs, reason = "documented where `tool-api` re-exports it")]
+#[proc_macro_attribute]
+pub fn prompt(options: TokenStream, item: TokenStream) -> TokenStream {
+    function::attribute("prompt", options.into(), item.into(), content::prompt).into()
+}
+
+#[expect(missing_docs, reason = "documented where `tool-api` re-exports it")]
+#[proc_macro_attribute]
+pub fn resource(options: TokenStream, item: TokenStream) -> TokenStream {
+    function::attribute("resource", options.into(), item.into(), content::resource).into()
 }
 
 #[expect(missing_docs, reason = "documented where `tool-api` re-exports it")]

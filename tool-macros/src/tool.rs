@@ -43,7 +43,7 @@ declare_options! {
     }
 }
 
-struct Permission(Text);
+pub struct Permission(pub Text);
 
 impl FromOption for Permission {
     fn from_option(option: &RawOption) -> syn::Result<Self> {
@@ -56,7 +56,7 @@ impl FromOption for Permission {
 }
 
 /// Whether the `errors` option is `"shown"`, as opposed to `"masked"`.
-struct ErrorsShown(bool);
+pub struct ErrorsShown(pub bool);
 
 impl FromOption for ErrorsShown {
     fn from_option(option: &RawOption) -> syn::Result<Self> {

@@ -1,5 +1,5 @@
-//! The tools that MCP's conformance suite calls by name, for `.ci/interop/run conformance`, and
-//! a few with which `.ci/interop/run clients` tests notifications and cancellation:
+//! The tools, prompts and resources that MCP's conformance suite uses by name, for
+//! `.ci/interop/run conformance`, and a few more for `.ci/interop/run clients`:
 //! `cargo run --example conformance --features full -- serve mcp --no-auth`.
 
 use std::process::ExitCode;
@@ -8,7 +8,7 @@ use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use tool::mcp::{Mcp, Notifier};
-use tool::{Context, Error, LogLevel, Media, Reply, Runtime, State, tool};
+use tool::{Context, Error, LogLevel, Media, Message, Reply, Runtime, State, tool};
 
 /// A PNG image of one grey pixel.
 const PNG: &[u8] = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\x01\0\0\0\x01\x08\0\0\0\0\x3a\x7e\x9b\x55\
@@ -92,6 +92,99 @@ fn test_trigger_tool_change(runtime: State<Arc<OnceLock<Runtime>>>) -> tool::Res
     let runtime = runtime.get().ok_or("the runtime is not built")?;
     runtime.replace(&runtime.to_builder().build()?);
     Ok(())
+}
+
+/// Does the same, for the list of prompts.
+#[tool]
+fn test_trigger_prompt_change(runtime: State<Arc<OnceLock<Runtime>>>) -> tool::Result<()> {
+    test_trigger_tool_change(runtime)
+}
+
+/// A prompt without arguments.
+#[tool::prompt]
+fn test_simple_prompt() -> &'static str {
+    "This is a simple prompt for testing."
+}
+
+/// A prompt with arguments.
+#[tool::prompt]
+fn test_prompt_with_arguments(
+    /// The first argument.
+    arg1: &str,
+    /// The second argument.
+    arg2: &str,
+) -> String {
+    format!("Prompt with arguments: arg1='{arg1}', arg2='{arg2}'")
+}
+
+/// A prompt that embeds a resource.
+#[tool::prompt]
+fn test_prompt_with_embedded_resource(
+    /// The resource's URI.
+    #[input(rename = "resourceUri")]
+    uri: String,
+) -> Vec<Message> {
+    let resource = Media::new("text/plain", "Embedded resource content for testing.").with_uri(uri);
+    vec![Message::user(resource), Message::user("Please process the embedded resource above.")]
+}
+
+/// A prompt with an image.
+#[tool::prompt]
+fn test_prompt_with_image() -> Vec<Message> {
+    vec![Message::user(test_image_content()), Message::user("Please analyze the image above.")]
+}
+
+/// A text.
+#[tool::resource(uri = "test://static-text", media_type = "text/plain")]
+fn static_text() -> &'static str {
+    "This is the content of the static text resource."
+}
+
+/// An image.
+#[tool::resource(uri = "test://static-binary", media_type = "image/png")]
+fn static_binary() -> &'static [u8] {
+    PNG
+}
+
+/// A text that clients subscribe to.
+#[tool::resource(uri = "test://watched-resource")]
+fn watched() -> &'static str {
+    "Watched."
+}
+
+/// The data for an id.
+#[tool::resource(uri = "test://template/{id}/data", media_type = "application/json")]
+fn template(
+    /// Any id.
+    id: &str,
+) -> String {
+    let data = format!("Data for ID: {id}");
+    serde_json::json!({"id": id, "templateTest": true, "data": data}).to_string()
+}
+
+#[derive(Clone, Copy, Debug, tool::Input)]
+enum Country {
+    Denmark,
+    Norway,
+}
+
+fn cities(city: tool::InputDefinition, country: Country) -> tool::InputDefinition {
+    match country {
+        Country::Denmark => city.choices(["Odense"]),
+        Country::Norway => city.choices(["Bergen", "Trondheim", "Oslo"]),
+    }
+}
+
+/// A city, whose completions depend on its country.
+#[tool::resource(uri = "test://cities/{country}/{city}")]
+fn city(
+    /// The country.
+    country: Country,
+    /// The city.
+    #[input(refine = cities(country))]
+    city: &str,
+) -> String {
+    format!("{city} is in {country:?}.")
 }
 
 /// Announces that a resource has changed.

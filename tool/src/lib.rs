@@ -63,6 +63,7 @@
 //! # Where to go next
 //!
 //! - [`#[tool]`](macro@tool), [`Input`](derive@Input) and [`Output`](derive@Output) list every option.
+//! - [`#[prompt]`](macro@prompt) and [`#[resource]`](macro@resource) define what else an MCP server offers.
 //! - [`Entity`] lets a tool take a record, which is loaded and checked before the tool runs.
 //! - [`event`] lists what subscribers can do, and [`invoker`] lists the kinds of caller.
 //! - [`Error`] explains which messages reach the caller and which are only logged.
@@ -148,14 +149,14 @@ pub use crate::context::state::State;
 #[cfg(feature = "store")]
 pub use crate::context::store;
 pub use crate::definition::{InputDefinition, Operation, OutputDefinition, ToolDefinition};
-pub use crate::macros::{Input, Output, subscriber, tool};
+pub use crate::macros::{Input, Output, prompt, resource, subscriber, tool};
 pub use crate::registry::builder::Builder;
 pub use crate::registry::dynamic::DynamicTool;
 pub use crate::registry::error::{BuildError, BuildProblem, BuildProblemKind};
 #[cfg(feature = "schemars")]
 pub use crate::schema::json::Json;
 pub use crate::value::outcome::Outcome;
-pub use crate::value::{Entity, Input, Media, Output, Ref, Reply, Value};
+pub use crate::value::{Entity, Input, Media, Message, Output, Ref, Reply, Value};
 
 /// The items that the macros' output refers to. They are not public API.
 #[doc(hidden)]
@@ -171,6 +172,7 @@ pub mod __private {
     pub use crate::registry::spec::{
         TOOL_API_0_1_SUBSCRIBERS as SUBSCRIBERS, TOOL_API_0_1_TOOLS as TOOLS, ToolOpt, ToolSpec,
     };
+    pub use crate::value::content::{NO_OUTPUTS, PromptReturn, ResourceReturn};
     pub use crate::value::describe::refiner::RefinerFn;
     pub use crate::value::describe::spec::{
         BodySpec, FieldSpec, FormSpec, Opt, TypeSpec, VariantSpec, number,

@@ -444,3 +444,87 @@ pub use tool_macros::Input;
 /// `skip_serializing` and `skip_serializing_if` are honoured. Any other serde attribute that would
 /// change what is written is a compile error.
 pub use tool_macros::Output;
+
+/// Makes a function a prompt: messages that the user of an MCP host can start a conversation with.
+///
+/// ```standalone_crate
+/// use tool::definition::Role;
+/// use tool::{Message, Runtime};
+///
+/// /// Asks for a review of a book.
+/// #[tool::prompt]
+/// fn review(
+///     /// The book's title.
+///     title: &str,
+/// ) -> String {
+///     format!("Review {title} in three sentences.")
+/// }
+///
+/// # #[tokio::main]
+/// # async fn main() -> tool::Result<()> {
+/// let call = Runtime::builder().build()?.call_to(Role::Prompt, "review", None);
+/// let outcome = call.input("title", "Odes").execute().await?;
+/// assert_eq!(outcome.messages(), [Message::user("Review Odes in three sentences.")]);
+/// # Ok(())
+/// # }
+/// ```
+///
+/// The function is a free function, sync or async. Its doc comment and parameters are those of a
+/// [tool](macro@crate::tool). It returns a `String` or a `&str`, which is one message from the user,
+/// a [`Message`](crate::Message), a `Vec<Message>`, or a `Result` of one of these.
+///
+/// | Option | Meaning |
+/// |---|---|
+/// | `name = "code-review"` | The name that clients use. The default is the function's name. |
+/// | `label`, `icon`, `meta`, `permission`, `errors`, `timeout`, `crate` | As for a tool. |
+///
+/// The builder and subscribers know the prompt by the id `prompt:NAME`.
+pub use tool_macros::prompt;
+
+/// Makes a function a resource: content that an MCP client reads by its URI.
+///
+/// ```standalone_crate
+/// use tool::Runtime;
+/// use tool::definition::Role;
+///
+/// /// A shelf's label.
+/// #[tool::resource(uri = "library://shelves/{number}", media_type = "text/plain")]
+/// fn shelf(
+///     /// The shelf's number.
+///     number: u32,
+/// ) -> String {
+///     format!("Shelf {number}")
+/// }
+///
+/// # #[tokio::main]
+/// # async fn main() -> tool::Result<()> {
+/// let call = Runtime::builder().build()?.call_to(Role::Resource, "library://shelves/7", None);
+/// assert_eq!(call.execute().await?.media()[0].text(), Some("Shelf 7"));
+/// # Ok(())
+/// # }
+/// ```
+///
+/// The function is a free function, sync or async. Its doc comment and parameters are those of a
+/// [tool](macro@crate::tool), and the compiler checks that its inputs are the variables of the URI.
+///
+/// | It returns | The contents are |
+/// |---|---|
+/// | `String`, `&str` | text, by default `text/plain` |
+/// | `Vec<u8>`, `&[u8]` | bytes, by default `application/octet-stream` |
+/// | [`Media`](crate::Media), `Vec<Media>` | one or several parts, each with its own media type |
+/// | an `Option` of one of these | the same; `None` means that the resource does not exist |
+/// | a `Result` of one of these | the same |
+///
+/// | Option | Meaning |
+/// |---|---|
+/// | `uri = "notes://{id}"` | The URI, or a template. `{id}` matches text without `/`, `?` or `#`, and `{+path}` matches any text. |
+/// | `media_type = "text/markdown"` | The media type in the list of resources, and of returned text or bytes. |
+/// | `name = "today"` | The name in the list. The default is the function's name. |
+/// | `label`, `icon`, `meta`, `permission`, `errors`, `timeout`, `crate` | As for a tool. |
+///
+/// A variable's value is percent-decoded, so any variable can contain `/`. A value that is empty,
+/// starts with a slash or a backslash, or has a `..` segment does not match. If several resources
+/// match a URI, a fixed one wins, and then the template with the most literal text.
+///
+/// The builder and subscribers know the resource by the id `resource:NAME`.
+pub use tool_macros::resource;

@@ -1,20 +1,14 @@
 // Takes an official TypeScript client through log lines, change notifications and a cancellation.
-// Its argument is JSON: the client's `major` version, the protocol `version` to speak, and either
-// `stdio` (a command and its arguments) or a `url`.
+// Its argument is the options of `connect`, as JSON.
 import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
 
-const { major, version, stdio, url } = JSON.parse(process.argv[2]);
+import { connect } from "./connect.js";
+
+const { major, version, ...address } = JSON.parse(process.argv[2]);
 const isStateless = version === "2026-07-28";
 
-const modules =
-  major === 1
-    ? ["index", "stdio", "streamableHttp"].map((it) => `@modelcontextprotocol/sdk/client/${it}.js`)
-    : ["@modelcontextprotocol/client", "@modelcontextprotocol/client/stdio"];
-const sdk = Object.assign({}, ...(await Promise.all(modules.map((name) => import(name)))));
-
-const options = isStateless ? { versionNegotiation: { mode: "auto" } } : {};
-const client = new sdk.Client({ name: "interop", version: "1" }, options);
+const client = await connect({ major, version, ...address });
 const received = [];
 client.fallbackNotificationHandler = async (notification) => void received.push(notification);
 const paramsOf = (method) =>
@@ -35,17 +29,15 @@ async function until(isDone) {
   }
 }
 
-await client.connect(
-  stdio
-    ? new sdk.StdioClientTransport({ command: stdio[0], args: stdio.slice(1) })
-    : new sdk.StreamableHTTPClientTransport(new URL(url)),
-);
 try {
   if (isStateless) {
-    await client.listen({ toolsListChanged: true, resourceSubscriptions: ["test://mine"] });
+    await client.listen({
+      toolsListChanged: true,
+      resourceSubscriptions: ["test://watched-resource"],
+    });
   } else {
     await client.setLoggingLevel("info");
-    await client.subscribeResource({ uri: "test://mine" });
+    await client.subscribeResource({ uri: "test://watched-resource" });
   }
 
   await call("test_tool_with_logging");
@@ -56,10 +48,10 @@ try {
 
   await call("test_trigger_tool_change");
   await until(() => paramsOf("tools/list_changed").length === 1);
-  await call("touch", { uri: "test://other" });
-  await call("touch", { uri: "test://mine" });
+  await call("touch", { uri: "test://static-text" });
+  await call("touch", { uri: "test://watched-resource" });
   await until(() => paramsOf("resources/updated").length > 0);
-  assert.equal(paramsOf("resources/updated")[0].uri, "test://mine");
+  assert.equal(paramsOf("resources/updated")[0].uri, "test://watched-resource");
 
   const abort = new AbortController();
   const waiting = call("wait", {}, { signal: abort.signal });

@@ -62,11 +62,13 @@ async def exercise(address: Json, version: str) -> None:
         await stack.enter_async_context(client)
         if version == STATELESS:
             await stack.enter_async_context(
-                client.listen(tools_list_changed=True, resource_subscriptions=["test://mine"])
+                client.listen(
+                    tools_list_changed=True, resource_subscriptions=["test://watched-resource"]
+                )
             )
         else:
             await client.set_logging_level("info")
-            await client.subscribe_resource("test://mine")
+            await client.subscribe_resource("test://watched-resource")
 
         await client.call_tool("test_tool_with_logging", {})
         expected = ["Tool execution started", "Tool processing data", "Tool execution completed"]
@@ -74,9 +76,9 @@ async def exercise(address: Json, version: str) -> None:
 
         await client.call_tool("test_trigger_tool_change", {})
         assert await changes.get() == "tools"
-        for uri in ["test://other", "test://mine"]:
+        for uri in ["test://static-text", "test://watched-resource"]:
             await client.call_tool("touch", {"uri": uri})
-        assert await changes.get() == "test://mine"
+        assert await changes.get() == "test://watched-resource"
 
         waiting = asyncio.create_task(client.call_tool("wait", {}))
         assert await lines.get() == "Waiting"

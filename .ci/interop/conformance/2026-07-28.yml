@@ -1,15 +1,6 @@
 server:
-  # The server has no prompts or resources to read.
-  - completion-complete
+  # This needs a prompt that asks the user.
   - input-required-result-non-tool-request
-  - prompts-get-embedded-resource
-  - prompts-get-simple
-  - prompts-get-with-args
-  - prompts-get-with-image
-  - resources-read-binary
-  - resources-read-text
-  - resources-templates-read
-  - sep-2164-resource-not-found
   # These need a tool that asks for sampling or roots.
   - input-required-result-basic-list-roots
   - input-required-result-basic-sampling

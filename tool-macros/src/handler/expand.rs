@@ -12,6 +12,19 @@ use crate::types::{self, Qualified, local};
 
 /// Expands to the fields of a spec such as `ToolSpec` that come from the function itself.
 pub fn expand(handler: &Handler<'_>, tool: &TokenStream, expansion: Expansion) -> TokenStream {
+    let (output, finish) = output(handler, tool);
+    expand_with(handler, tool, expansion, &output, finish)
+}
+
+/// Like [`expand`], given the spec's fields for the return value and the function that converts
+/// that value. `finish` is `None` if the return type was rejected.
+pub fn expand_with(
+    handler: &Handler<'_>,
+    tool: &TokenStream,
+    expansion: Expansion,
+    output: &TokenStream,
+    finish: Option<TokenStream>,
+) -> TokenStream {
     let Handler { function, docs, parameters, .. } = handler;
     let (inputs, cx) = (local("__inputs"), local("__cx"));
 
@@ -37,7 +50,6 @@ pub fn expand(handler: &Handler<'_>, tool: &TokenStream, expansion: Expansion) -
         }
     }
     let specs = input_specs(handler, &input_types);
-    let (output, finish) = output(handler, tool);
 
     let is_callable = expansion == Expansion::Full && input_types.iter().all(Option::is_some);
     let run = match finish.filter(|_| is_callable) {
@@ -60,7 +72,7 @@ pub fn expand(handler: &Handler<'_>, tool: &TokenStream, expansion: Expansion) -
 }
 
 /// Expands the type of an input or an output, unless validation has rejected it.
-fn supported_type(function: &Function, ty: &Type) -> Option<TokenStream> {
+pub fn supported_type(function: &Function, ty: &Type) -> Option<TokenStream> {
     function.concrete_type(ty).filter(|_| !types::is_tuple(ty))
 }
 

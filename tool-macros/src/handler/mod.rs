@@ -7,6 +7,6 @@ mod expand;
 mod model;
 mod validate;
 
-pub use self::expand::{expand, strip_attributes};
+pub use self::expand::{expand, expand_with, strip_attributes, supported_type};
 pub use self::model::Handler;
 pub use self::validate::validate;

@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::{Arc, LazyLock};
 
 use super::request::Target;
-use crate::definition::{EntityType, Format, Kind};
+use crate::definition::{EntityType, Format, Kind, Role};
 use crate::invoker::Capability;
 use crate::registry::suppliers::Suppliers;
 use crate::value::entity::any::Loaded;
@@ -100,7 +100,8 @@ pub(super) async fn load(
     slots: Vec<EntitySlot<'_>>,
 ) -> Result<()> {
     let (cx, repair) = (&call.cx, call.cx.has(Capability::Repair));
-    let uses_handles = cx.has(Capability::Handles) && !call.by_person;
+    // A person types a prompt's arguments, and a resource's URI must outlast any handle.
+    let uses_handles = cx.has(Capability::Handles) && !call.by_person && call.role == Role::Tool;
     let suppliers = LazyLock::new(|| Suppliers::new(&call.registry, call.invoker(), cx.caller()));
     let references: Vec<_> =
         slots.into_iter().map(|slot| Reference::new(document, root, slot)).collect();

@@ -183,6 +183,7 @@ impl Execution {
 /// Makes an empty definition, so that `Finished` can report a call to a tool that does not exist.
 fn unknown_tool(call: &Call) -> (ToolDefinition, Subscribers) {
     let info = ToolInfo::new(call.name(), "There is no such tool.".to_owned(), Location::caller());
+    let info = ToolInfo { role: call.role, ..info };
     let nothing = Definition::new(|_| Field::record([]));
     let tool = ToolData::new(info, nothing.clone(), nothing).share();
     let subscribers = Subscribers::select(&call.registry.subscribers, &tool, call.cx.invoker());

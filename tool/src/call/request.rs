@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::answers::Answers;
-use crate::definition::text;
+use crate::definition::{Role, text};
 use crate::event::{EventKind, Scope, Subscriber};
 use crate::invoker::{Capability, Invoker};
 use crate::registry::lookup::{Registry, Tool, View};
@@ -23,6 +23,7 @@ use crate::{
 #[must_use = "a call does nothing until `execute`"]
 pub struct Call {
     pub(super) registry: Arc<Registry>,
+    pub(super) role: Role,
     /// The tool's position in the registry, or the name that was not found.
     pub(super) tool: Result<usize, String>,
     /// The invoker's position in the registry, or the id that was not found.
@@ -49,13 +50,18 @@ pub(super) struct Target<'a> {
 }
 
 impl Call {
-    pub(super) fn new(registry: Arc<Registry>, tool: &str) -> Self {
+    pub(super) fn new(registry: Arc<Registry>, role: Role, name: &str) -> Self {
+        let (position, inputs) = match role {
+            Role::Tool => (registry.by_name.get(name).copied(), None),
+            _ => registry.routes.find(role, name).unzip(),
+        };
         Self {
-            tool: registry.by_name.get(tool).copied().ok_or_else(|| text::shorten(tool)),
+            role,
+            tool: position.ok_or_else(|| text::shorten(name)),
             invoker: Ok(0),
             cx: Context::new(Arc::clone(&registry.states), None),
             json: Vec::new(),
-            inputs: Vec::new(),
+            inputs: inputs.unwrap_or_default(),
             confirmed: false,
             by_person: false,
             asks_if_missing: false,
@@ -234,7 +240,8 @@ impl Call {
         if let Err(id) = &self.invoker {
             self.registry.invoker_position(Some(id))?;
         }
-        let unknown = || self.registry.unknown_tool(self.name(), self.invoker(), self.cx.caller());
+        let unknown =
+            || self.registry.unknown_tool(self.role, self.name(), self.invoker(), self.cx.caller());
         let target = self.target().ok_or_else(unknown)?;
         match target.tool.permission().filter(|_| !self.cx.caller().may_use(target.tool)) {
             Some(lacking) => {

@@ -4,6 +4,7 @@ use std::fmt;
 use std::sync::{Arc, Mutex, PoisonError, RwLock, Weak};
 
 use super::request::Call;
+use crate::definition::Role;
 use crate::event::{Scope, Subscriber};
 use crate::invoker::Capability;
 use crate::registry::assemble::assemble;
@@ -100,7 +101,7 @@ impl Runtime {
 
     /// Creates a call that has no invoker. `tool` is an id or a wire name.
     pub fn call(&self, tool: &str) -> Call {
-        Call::new(self.registry(), tool)
+        Call::new(self.registry(), Role::Tool, tool)
     }
 
     /// Creates a call through an invoker.
@@ -110,12 +111,29 @@ impl Runtime {
         call
     }
 
+    /// Creates a call to a tool, a [prompt](macro@crate::prompt) or a
+    /// [resource](macro@crate::resource).
+    ///
+    /// For a resource, `name` is a URI, whose variables become the call's inputs. The text of a
+    /// URI template gives a call with no inputs, whose [`definition`](Call::definition) has the
+    /// choices for each variable.
+    pub fn call_to<'a>(&self, role: Role, name: &str, invoker: impl Into<Option<&'a str>>) -> Call {
+        let mut call = Call::new(self.registry(), role, name);
+        invoker.into().into_iter().for_each(|invoker| call.set_invoker(invoker));
+        call
+    }
+
     /// Every tool's declared definition, sorted by id, regardless of permissions. Tools that are
     /// part of a capability, such as `read_more`, are left out.
     pub fn tools(&self) -> Vec<ToolDefinition> {
+        self.definitions(Role::Tool)
+    }
+
+    /// Like [`tools`](Self::tools), for any role.
+    pub fn definitions(&self, role: Role) -> Vec<ToolDefinition> {
         let registry = self.registry();
         let own = registry.tools.iter().filter(|tool| tool.declared.capability.is_none());
-        own.map(|tool| tool.definition().clone()).collect()
+        own.map(|tool| tool.definition().clone()).filter(|it| it.role() == role).collect()
     }
 
     /// The declared invokers, starting with the built-in ones.
@@ -136,7 +154,21 @@ impl Runtime {
         invoker: impl Into<Option<&str>>,
         caller: &Caller,
     ) -> Result<Vec<ToolDefinition>, CallError> {
-        Ok(self.list(invoker.into(), Some(caller)).await?)
+        self.catalog_of(Role::Tool, invoker, caller).await
+    }
+
+    /// Like [`catalog`](Self::catalog), for any role. Only tools show live choices.
+    ///
+    /// # Errors
+    ///
+    /// If the invoker was not declared, or a normalize subscriber fails.
+    pub async fn catalog_of(
+        &self,
+        role: Role,
+        invoker: impl Into<Option<&str>>,
+        caller: &Caller,
+    ) -> Result<Vec<ToolDefinition>, CallError> {
+        Ok(self.list(role, invoker.into(), Some(caller)).await?)
     }
 
     /// Lists every tool as it is published to `invoker`. Unlike the [`catalog`](Self::catalog),
@@ -146,19 +178,24 @@ impl Runtime {
     ///
     /// If the invoker was not declared, or a normalize subscriber fails.
     pub async fn outline(&self, invoker: &str) -> Result<Vec<ToolDefinition>, CallError> {
-        Ok(self.list(Some(invoker), None).await?)
+        Ok(self.list(Role::Tool, Some(invoker), None).await?)
     }
 
     /// Without a caller, this lists every tool and runs no refiner.
-    async fn list(&self, id: Option<&str>, caller: Option<&Caller>) -> Result<Vec<ToolDefinition>> {
+    async fn list(
+        &self,
+        role: Role,
+        id: Option<&str>,
+        caller: Option<&Caller>,
+    ) -> Result<Vec<ToolDefinition>> {
         let (registry, anyone) = (self.registry(), Caller::anonymous().grant("*"));
         let invoker = registry.invoker_position(id)?;
         let cx = &Context::new(Arc::clone(&registry.states), registry.invokers[invoker].clone());
         let mut list = Vec::new();
-        for tool in registry.usable(invoker, caller.unwrap_or(&anyone)) {
+        for tool in registry.usable(role, invoker, caller.unwrap_or(&anyone)) {
             let view = &tool.views[invoker];
             let (plan, tool) = (registry.plan(view, invoker), &view.definition);
-            list.push(match caller.filter(|_| plan.has_refiners) {
+            list.push(match caller.filter(|_| plan.has_refiners && role == Role::Tool) {
                 Some(caller) => {
                     Box::pin(new_call(&registry, tool.id(), id, caller).catalog_entry()).await?
                 }
@@ -218,7 +255,7 @@ impl Runtime {
 }
 
 fn new_call(registry: &Arc<Registry>, tool: &str, invoker: Option<&str>, caller: &Caller) -> Call {
-    let mut call = Call::new(Arc::clone(registry), tool).caller(caller.clone());
+    let mut call = Call::new(Arc::clone(registry), Role::Tool, tool).caller(caller.clone());
     invoker.into_iter().for_each(|invoker| call.set_invoker(invoker));
     call
 }

@@ -11,6 +11,7 @@ pub(crate) mod narrow;
 mod number;
 mod operation;
 mod pattern;
+mod role;
 pub(crate) mod text;
 pub(crate) mod tool;
 pub(crate) mod types;
@@ -22,6 +23,7 @@ pub use self::format::Format;
 pub use self::number::Number;
 pub use self::operation::Operation;
 pub use self::pattern::Pattern;
+pub use self::role::Role;
 pub(crate) use self::tool::ToolInfo;
 pub(crate) use self::types::{NamedType, Types};
 // The public handles pair that data with loaders and refiners, so they belong to `value`. They are

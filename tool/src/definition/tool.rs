@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::field::Field;
-use super::{Operation, text};
+use super::{Operation, Role, text};
 
 /// The data behind the getters of `ToolDefinition`, which document each field.
 #[derive(Clone)]
@@ -25,6 +25,9 @@ pub(crate) struct ToolInfo {
     pub meta: Option<serde_json::Value>,
     /// The `ask` inputs, if they are hidden from the caller.
     pub questions: Vec<Arc<Field>>,
+    pub role: Role,
+    pub uri: Option<&'static str>,
+    pub media_type: Option<&'static str>,
     pub flags: Flags,
 }
 
@@ -60,8 +63,19 @@ impl ToolInfo {
             icon: None,
             meta: None,
             questions: Vec::new(),
+            role: Role::Tool,
+            uri: None,
+            media_type: None,
             flags: Flags::default(),
         }
+    }
+
+    /// Makes this a prompt or a resource. Its id is `prompt:name` or `resource:name`, so that the
+    /// builder and subscribers can tell it from a tool of the same name.
+    pub fn set_role(&mut self, role: Role) {
+        let name = self.id.split_once(':').map_or(&*self.id, |(_, name)| name);
+        self.label = text::label(&name.replace(['-', '.'], "_"));
+        (self.wire_name, self.role, self.operation) = (name.to_owned(), role, Operation::Read);
     }
 
     /// Whether this is the tool `id` or an alias of it, so that its locks and subscribers apply.

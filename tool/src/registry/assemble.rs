@@ -9,10 +9,11 @@ use super::builder::Builder;
 use super::error::BuildProblemKind::{Conflict, MissingState, NoTools, UnknownName};
 use super::error::{BuildError, BuildProblem};
 use super::lookup::{Registry, Tool, View};
+use super::routes::Routes;
 use super::spec::{ANNOTATED, Declared, TOOL_API_0_1_SUBSCRIBERS as SUBSCRIBERS};
 use super::{asked, lint};
 use crate::context::inject::Need;
-use crate::definition::{Kind, text};
+use crate::definition::{Kind, Role, text};
 use crate::event::Subscriber;
 use crate::invoker::MCP;
 use crate::{Invoker, ToolDefinition};
@@ -34,6 +35,8 @@ pub(crate) fn assemble(mut settings: Builder) -> Result<Registry, BuildError> {
     let mut tools: Vec<_> = kept.map(|tool| assembler.configure(tool, &invokers)).collect();
     tools.sort_by(|left, right| left.definition().id().cmp(right.definition().id()));
     let by_name = assembler.index(&tools);
+    let definitions: Vec<_> = tools.iter().map(Tool::definition).collect();
+    let routes = Routes::new(&definitions, &mut assembler.problems);
     if tools.iter().all(|tool| tool.declared.capability.is_some()) {
         let message = match has_own_tools {
             true => "there are no tools: `only` kept none",
@@ -53,7 +56,7 @@ pub(crate) fn assemble(mut settings: Builder) -> Result<Registry, BuildError> {
 
     settings.forget_unreferenced_tools(&subscribers);
     let states = Arc::new(settings.states.clone());
-    Ok(Registry { tools, by_name, invokers, subscribers, states, settings })
+    Ok(Registry { tools, by_name, routes, invokers, subscribers, states, settings })
 }
 
 struct Assembler<'a> {
@@ -207,7 +210,8 @@ impl Assembler<'_> {
     /// Maps each tool's id and wire name to its position.
     fn index(&mut self, tools: &[Tool]) -> HashMap<String, usize> {
         let mut by_name = HashMap::new();
-        for (position, tool) in tools.iter().map(Tool::definition).enumerate() {
+        let all = tools.iter().map(Tool::definition).enumerate();
+        for (position, tool) in all.filter(|(_, it)| it.role() == Role::Tool) {
             let (id, wire_name) = (tool.id(), tool.wire_name().replace('.', "_"));
             if let Some(other) = by_name.insert(wire_name.clone(), position) {
                 let (other, location) =

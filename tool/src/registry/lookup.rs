@@ -5,18 +5,20 @@ use std::sync::{Arc, OnceLock};
 
 use super::builder::Builder;
 use super::plan::Plan;
+use super::routes::Routes;
 use super::spec::Declared;
 use crate::context::state::States;
-use crate::definition::text;
+use crate::definition::{Role, text};
 use crate::event::Subscriber;
 use crate::invoker::Capability;
 use crate::{Caller, Error, ErrorKind, Invoker, Result, ToolDefinition};
 
 pub(crate) struct Registry {
-    /// The tools, sorted by id.
+    /// The tools, prompts and resources, sorted by id.
     pub tools: Vec<Tool>,
-    /// Maps each id and wire name to a position in `tools`.
+    /// Maps each tool's id and wire name to a position in `tools`.
     pub by_name: HashMap<String, usize>,
+    pub routes: Routes,
     /// The invokers. The first is `None`, for calls that have no invoker.
     pub invokers: Vec<Option<Invoker>>,
     /// The subscribers, in the order in which they run.
@@ -69,19 +71,30 @@ impl Registry {
         Ok(position)
     }
 
-    /// The tools that `caller` may use through the invoker at this position.
-    pub fn usable(&self, invoker: usize, caller: &Caller) -> impl Iterator<Item = &Tool> {
+    /// The definitions of one role that `caller` may use through the invoker at this position.
+    pub fn usable(
+        &self,
+        role: Role,
+        invoker: usize,
+        caller: &Caller,
+    ) -> impl Iterator<Item = &Tool> {
         let visible = self.tools.iter().filter(move |tool| !tool.views[invoker].hidden);
-        visible.filter(move |tool| caller.may_use(tool.definition()))
+        visible.filter(move |tool| {
+            tool.definition().role() == role && caller.may_use(tool.definition())
+        })
     }
 
     /// The error for a tool that does not exist. It suggests only tools that the caller may use.
-    pub fn unknown_tool(&self, name: &str, invoker: usize, caller: &Caller) -> Error {
+    pub fn unknown_tool(&self, role: Role, name: &str, invoker: usize, caller: &Caller) -> Error {
         let is_model = self.invokers[invoker].as_ref().is_some_and(Invoker::is_model);
-        let spelling = if is_model { ToolDefinition::wire_name } else { ToolDefinition::id };
-        let names =
-            self.usable(invoker, caller).map(|tool| spelling(&tool.views[invoker].definition));
-        let message = format!("no tool {}{}", text::excerpt(name), text::suggestion(name, names));
+        let spelling: fn(&ToolDefinition) -> &str = match role {
+            Role::Tool if !is_model => ToolDefinition::id,
+            _ => |it| it.uri().unwrap_or(it.wire_name()),
+        };
+        let names = self
+            .usable(role, invoker, caller)
+            .map(|tool| spelling(&tool.views[invoker].definition));
+        let message = format!("no {role} {}{}", text::excerpt(name), text::suggestion(name, names));
         Error::new(ErrorKind::UnknownTool, message)
     }
 

@@ -13,6 +13,7 @@ pub(crate) mod lookup;
 pub(crate) mod normalize;
 pub(crate) mod order;
 pub(crate) mod plan;
+mod routes;
 mod shown_errors;
 pub(crate) mod spec;
 pub(crate) mod suppliers;

@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
 use crate::context::inject::Need;
-use crate::definition::{Field, Kind, ToolInfo, text};
+use crate::definition::{Field, Kind, Role, ToolInfo, text};
 use crate::event::Step;
 use crate::event::subscriber::SubscriberSpec;
 use crate::invoker::Capability;
@@ -38,7 +38,7 @@ pub struct ToolSpec {
     pub run: for<'a> fn(Reader<'a>, &'a Context) -> Started<'a>,
 }
 
-/// One option of `#[tool(..)]`.
+/// One option of `#[tool(..)]`, `#[prompt(..)]` or `#[resource(..)]`.
 #[derive(Debug)]
 #[doc(hidden)]
 pub enum ToolOpt {
@@ -58,6 +58,11 @@ pub enum ToolOpt {
     ShowErrors,
     /// The prefix for an id that has none.
     Prefix(&'static str),
+    Prompt,
+    Resource {
+        uri: &'static str,
+        media_type: Option<&'static str>,
+    },
 }
 
 /// The result of reading a tool's parameters and calling its function.
@@ -162,6 +167,11 @@ impl ToolOpt {
             Self::Attaches(attaches) => info.flags.never_attaches = !attaches,
             Self::ShowErrors => info.flags.shows_errors = true,
             Self::Prefix(_) => {}
+            Self::Prompt => info.set_role(Role::Prompt),
+            Self::Resource { uri, media_type } => {
+                info.set_role(Role::Resource);
+                (info.uri, info.media_type) = (Some(uri), media_type);
+            }
         }
     }
 }

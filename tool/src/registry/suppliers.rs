@@ -1,7 +1,7 @@
 //! Works out which tools can give a caller the entity handles that other tools need.
 
 use super::lookup::Registry;
-use crate::definition::{EntityType, Field, Kind};
+use crate::definition::{EntityType, Field, Kind, Role};
 use crate::value::Definition;
 use crate::{Caller, ToolDefinition};
 
@@ -14,7 +14,9 @@ pub(crate) struct Suppliers<'a> {
 
 impl<'a> Suppliers<'a> {
     pub fn new(registry: &'a Registry, invoker: usize, caller: &Caller) -> Self {
-        let tools = registry.usable(invoker, caller).map(|tool| &tool.views[invoker].definition);
+        let tools = registry
+            .usable(Role::Tool, invoker, caller)
+            .map(|tool| &tool.views[invoker].definition);
         let mut this = Self { tools: tools.collect(), supplied: Vec::new() };
         // A tool supplies handles only once the handles that it needs can be obtained themselves.
         let mut waiting: Vec<_> = this.tools.iter().map(|tool| (*tool, needed(tool))).collect();

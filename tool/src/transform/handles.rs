@@ -4,7 +4,7 @@
 //! A handle's value in the store is `id:TYPE:ID` or `draft:TYPE:TEXT`.
 
 use super::keys::new_keys;
-use crate::definition::Shape;
+use crate::definition::{Role, Shape};
 use crate::event::{InputNormalize, OutputNormalize, PostInvoke, PreInvoke};
 use crate::invoker::Capability::Handles;
 use crate::store::Entry;
@@ -17,8 +17,12 @@ const PREFIX: &str = "handle:";
 fn describe_input(event: &mut InputNormalize<'_>) {
     let old = event.definition();
     let or_id = if old.takes_raw_ids() { ", or its id" } else { "" };
-    let description =
-        described(old.description(), old.shape(), &format!(" from another result{or_id}"));
+    let description = match event.tool().role() {
+        Role::Tool => {
+            described(old.description(), old.shape(), &format!(" from another result{or_id}"))
+        }
+        _ => format!("{} (its id)", old.description()),
+    };
     event.set(old.with_type::<String>().with_description(description));
 }
 

@@ -18,13 +18,19 @@ use std::fmt;
 pub struct Media {
     media_type: String,
     bytes: Vec<u8>,
+    /// Whether the content is known to be text, whatever its media type.
+    is_text: bool,
     pub(crate) uri: Option<String>,
 }
 
 impl Media {
     /// Creates an attachment with a media type such as `image/png`.
     pub fn new(media_type: impl Into<String>, bytes: impl Into<Vec<u8>>) -> Self {
-        Self { media_type: media_type.into(), bytes: bytes.into(), uri: None }
+        Self { media_type: media_type.into(), bytes: bytes.into(), is_text: false, uri: None }
+    }
+
+    pub(crate) fn from_text(media_type: &str, text: String) -> Self {
+        Self { is_text: true, ..Self::new(media_type, text) }
     }
 
     /// Sets the URI of the resource that this is the content of.
@@ -43,10 +49,12 @@ impl Media {
         &self.bytes
     }
 
-    /// The content, if it is UTF-8 and its type is `text/*`, JSON or XML. SVG is XML.
+    /// The content, if it is UTF-8 and its type is `text/*`, JSON or XML. SVG is XML. A string that
+    /// a resource returned is text, whatever its type.
     pub fn text(&self) -> Option<&str> {
         let essence = self.media_type.split(';').next()?.trim().to_ascii_lowercase();
-        let is_text = essence.starts_with("text/")
+        let is_text = self.is_text
+            || essence.starts_with("text/")
             || matches!(essence.rsplit(['/', '+']).next(), Some("json" | "xml"));
         str::from_utf8(Some(&self.bytes).filter(|_| is_text)?).ok()
     }

@@ -4,6 +4,7 @@
 //! definitions, and then read into the function's parameters. Outputs are written to a document and
 //! pass through the same validator. A [`Value`] is built only when a subscriber asks for one.
 
+pub(crate) mod content;
 pub(crate) mod describe;
 pub(crate) mod document;
 mod dynamic;
@@ -12,6 +13,7 @@ mod impls;
 pub(crate) mod input;
 pub(crate) mod marker;
 mod media;
+mod message;
 pub(crate) mod outcome;
 pub(crate) mod output;
 pub(crate) mod parse;
@@ -31,6 +33,7 @@ pub(crate) use self::entity::loader::BoxFuture;
 pub use self::entity::typed::{Entity, Ref};
 pub use self::input::Input;
 pub use self::media::Media;
+pub use self::message::{Content, Message};
 pub use self::output::Output;
 pub(crate) use self::parse::MAX_DEPTH;
 pub(crate) use self::pinned::Pinned;

@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::document::{NONE, ROOT, Token};
 use super::reply::Results;
-use crate::{Entity, Media, Ref, ToolDefinition, Value};
+use crate::{Entity, Media, Message, Ref, ToolDefinition, Value};
 
 /// The result of a successful call, after the subscribers have transformed it.
 pub struct Outcome {
@@ -101,9 +101,14 @@ impl Outcome {
         self.results.typed.as_ref()?.downcast_ref()
     }
 
-    /// The images, sounds and files that the tool attached.
+    /// The images, sounds and files that the tool attached, or the contents of a resource.
     pub fn media(&self) -> &[Media] {
         &self.results.media
+    }
+
+    /// The messages, if this is the result of a [prompt](macro@crate::prompt).
+    pub fn messages(&self) -> &[Message] {
+        self.returned::<Vec<Message>>().map_or(&[], Vec::as_slice)
     }
 
     /// Advice from subscribers on what the caller could do next.

@@ -150,7 +150,7 @@ async fn a_malformed_request_gets_the_code_and_status_of_the_specification() {
         (raw(r#"{"jsonrpc":"2.0","id":null,"method":"ping"}"#), 400, -32600),
         (raw(r#"{"id":1,"method":"ping"}"#), 400, -32600),
         (raw(r#"{"jsonrpc":"2.0","id":1,"method":"tools/call","params":7}"#), 400, -32602),
-        (raw(r#"{"jsonrpc":"2.0","id":1,"method":"prompts/get"}"#), 200, -32601),
+        (raw(r#"{"jsonrpc":"2.0","id":1,"method":"tasks/get"}"#), 200, -32601),
         (
             with_headers(STATELESS, "tools/call", "slots", body("", "tools/call", json!({}))),
             400,

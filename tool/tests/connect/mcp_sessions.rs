@@ -243,6 +243,15 @@ async fn while_the_store_is_down_only_what_needs_it_fails() {
     assert_eq!(one.control.writes.load(SeqCst), 0);
 }
 
+/// A resource for clients to subscribe to.
+#[tool::resource(uri = "a:{number}")]
+fn numbered(
+    /// Its number.
+    number: u8,
+) -> String {
+    number.to_string()
+}
+
 #[tokio::test]
 async fn the_latest_stream_gets_swaps_and_subscribed_changes_and_ends_at_shutdown() {
     let (one, other, _) = Replica::pair().await;
@@ -258,7 +267,9 @@ async fn the_latest_stream_gets_swaps_and_subscribed_changes_and_ends_at_shutdow
     assert_eq!(events.next().await["params"], json!({"uri": "a:2"}));
     other.runtime.replace(&other.runtime.to_builder().build().unwrap());
     for events in [&mut events, &mut unsubscribed] {
-        assert_eq!(events.next().await["method"], "notifications/tools/list_changed");
+        for list in ["tools", "prompts", "resources"] {
+            assert_eq!(events.next().await["method"], format!("notifications/{list}/list_changed"));
+        }
     }
 
     let mut asking = Events::open(other.post(&session, erase())).await;

@@ -28,6 +28,21 @@ const RFC_8414: &str = "/.well-known/oauth-authorization-server/realm";
 #[tool(permission = "seal")]
 fn seal_archive() {}
 
+/// The archive's index.
+#[tool::resource(uri = "archive://{year}", permission = "browse")]
+fn archive(
+    /// The year.
+    year: u16,
+) -> String {
+    year.to_string()
+}
+
+/// Asks about the archive.
+#[tool::prompt(permission = "inquire")]
+fn inquiry() -> &'static str {
+    "What is in the archive?"
+}
+
 struct Key {
     id: &'static str,
     private: EncodingKey,
@@ -373,4 +388,33 @@ fn unsafe_configurations_are_refused() {
     }
     assert!(Auth::oauth("http://[::1]:1", "http://localhost:2").is_ok());
     assert!(Auth::disabled(Caller::new("a")).with_oauth("https://id.test", PUBLIC_URL).is_err());
+}
+
+#[tokio::test]
+async fn prompts_and_resources_ask_for_their_scopes() {
+    let it = Deployment::start().await;
+    let runtime = it.server.runtime();
+    let builder = runtime.to_builder().only_tools(&["prompt:inquiry", "resource:archive"]);
+    runtime.replace(&builder.build().unwrap());
+    assert!(challenge(it.ping()).await.1.contains(r#"scope="browse inquire""#));
+
+    let completion = json!({
+        "ref": {"type": "ref/resource", "uri": "archive://{year}"},
+        "argument": {"name": "year", "value": ""},
+    });
+    for (method, params, scope, is_served) in [
+        ("prompts/get", json!({"name": "inquiry"}), "inquire", true),
+        ("resources/read", json!({"uri": "archive://1999"}), "browse", true),
+        ("completion/complete", completion, "browse", true),
+        // This one also needs a session.
+        ("resources/subscribe", json!({"uri": "archive://1999"}), "browse", false),
+    ] {
+        let body = json!({"jsonrpc": "2.0", "id": 1, "method": method, "params": params});
+        let request = |scope: &str| {
+            it.ping().body(body.to_string()).bearer_auth(it.token(json!({"scope": scope})))
+        };
+        let (status, header) = challenge(request("")).await;
+        assert!(status == 403 && header.contains(&format!(r#"scope="{scope}""#)), "{header}");
+        assert_eq!(send(request(scope)).await.1["result"].is_object(), is_served, "{method}");
+    }
 }

@@ -2,6 +2,7 @@
 
 mod client;
 mod confirmation;
+mod content;
 mod fixture;
 mod notifications;
 mod ordering;

@@ -26,6 +26,15 @@ async fn chatter(
     cx.log(LogLevel::Error, format_args!("refused {}", password.unwrap_or_default()));
 }
 
+/// A resource for clients to subscribe to.
+#[tool::resource(uri = "a:{number}")]
+fn numbered(
+    /// Its number.
+    number: u8,
+) -> String {
+    number.to_string()
+}
+
 /// Calls `chatter`, and returns the lines that arrive before its result, as `level: text`.
 async fn lines(version: &'static str, level: Option<&str>, arguments: Value) -> Vec<String> {
     let mut client = Client::connect(runtime().0, Mcp::new(), version).await;
@@ -96,7 +105,9 @@ async fn a_client_with_a_handshake_hears_of_swaps_and_of_its_own_subscriptions()
     ["a:1", "a:2", "a:3"].into_iter().for_each(|uri| notifier.resource_changed(uri));
     assert_eq!(client.receive().await["params"], json!({"uri": "a:2"}));
     runtime.replace(&runtime.to_builder().build().unwrap());
-    assert_eq!(client.receive().await["method"], "notifications/tools/list_changed");
+    for list in ["tools", "prompts", "resources"] {
+        assert_eq!(client.receive().await["method"], format!("notifications/{list}/list_changed"));
+    }
 
     // A change is not lost in a burst that is longer than the backlog.
     notifier.resource_changed("a:2");
@@ -128,7 +139,7 @@ async fn a_listener_gets_only_what_its_filter_names_until_it_is_cancelled() {
     client.cancel(ids[1]);
     client.call("read", json!({})).await;
     notifier.resource_changed("a:1");
-    assert_eq!(client.request("prompts/list", json!({})).await["prompts"], json!([]));
+    client.request("prompts/list", json!({})).await;
 }
 
 #[tokio::test]

@@ -128,9 +128,10 @@ async fn an_empty_array_is_an_empty_object_as_php_writes_it() {
 }
 
 #[tokio::test]
-async fn the_lists_of_prompts_and_resources_are_empty() {
+async fn the_lists_of_prompts_and_resources_may_be_empty() {
     for version in [HANDSHAKE, STATELESS] {
-        let mut client = Client::connect(runtime().0, Mcp::new(), version).await;
+        let runtime = runtime().0.to_builder().only_tools(&["read"]).build().unwrap();
+        let mut client = Client::connect(runtime, Mcp::new(), version).await;
         for (method, field) in [
             ("prompts/list", "prompts"),
             ("resources/list", "resources"),

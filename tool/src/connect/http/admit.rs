@@ -134,16 +134,17 @@ impl Server {
         })
     }
 
-    /// Refuses an MCP call of `tool` with the challenge that makes an OAuth client ask its user for
+    /// Refuses an MCP request for `name` with the challenge that makes an OAuth client ask its user for
     /// the missing scopes.
     #[cfg(all(feature = "mcp", feature = "oauth"))]
     pub(in crate::connect) fn check_scopes(
         &self,
         caller: &Caller,
-        tool: &str,
+        role: crate::definition::Role,
+        name: &str,
     ) -> Result<(), Refusal> {
         let oauth = self.auth.oauth.as_ref();
-        oauth.map_or(Ok(()), |oauth| oauth.check_scopes(caller, tool, self.runtime()))
+        oauth.map_or(Ok(()), |oauth| oauth.check_scopes(caller, role, name, self.runtime()))
     }
 
     async fn read_body(&self, head: &Parts, body: &mut Body) -> Result<Vec<u8>, Refusal> {

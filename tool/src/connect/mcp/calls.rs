@@ -1,4 +1,5 @@
-//! Runs `tools/call`, with progress, log lines, and questions in the way that the client supports.
+//! Runs a tool, a prompt or a resource, with progress, log lines, and questions in the way that the
+//! client supports.
 
 use serde_json::json;
 
@@ -12,6 +13,7 @@ use crate::connect::parked;
 use crate::connect::round::{OpenQuestion, Round};
 use crate::connect::turns::Turn;
 use crate::connect::{logs, progress};
+use crate::definition::Role;
 use crate::invoker::MCP;
 use crate::{
     Call, CallError, Caller, ErrorKind, LogLevel, Outcome, Question, Runner, Runtime, Value,
@@ -45,8 +47,11 @@ impl Calls {
         caller: &Caller,
         peer: &impl Peer,
     ) -> Result<CallResponse, RpcError> {
-        let ToolCall { name, arguments, progress_token, log_level, retry, turn, signal } = request;
-        let call = self.runtime.call_as(&name, MCP).caller(caller.clone());
+        let ToolCall { role, name, arguments, progress_token, log_level, retry, turn, signal } =
+            request;
+        let call = self.runtime.call_to(role, &name, MCP).caller(caller.clone());
+        // A question's state is bound to this name, and must not fit a tool that shares it.
+        let name = if role == Role::Tool { name } else { format!("{role} {name}") };
         let wants_roots = client.has_roots || call.tool().is_some_and(|tool| tool.requires_roots());
         let call = if wants_roots { call.request_roots() } else { call };
         // Only a question needs the arguments again, so other calls avoid copying them.
@@ -60,6 +65,7 @@ impl Calls {
         };
         let active = ActiveCall {
             calls: self,
+            role,
             name: &name,
             arguments: &kept_arguments,
             client,
@@ -88,6 +94,7 @@ impl Calls {
 /// One `tools/call` request in progress.
 struct ActiveCall<'a, P> {
     calls: &'a Calls,
+    role: Role,
     name: &'a str,
     arguments: &'a str,
     client: Client,
@@ -114,7 +121,7 @@ impl<P: Peer> ActiveCall<'_, P> {
         match round {
             Ok(Round::Done(outcome)) => Ok(self.complete(Ok(outcome))),
             Ok(Round::Question(question)) => Box::pin(self.ask_in_result(question)).await,
-            Err(error) if error.kind() == ErrorKind::UnknownTool => {
+            Err(error) if error.kind() == ErrorKind::UnknownTool && self.role == Role::Tool => {
                 Err(RpcError::refused(jsonrpc::INVALID_PARAMS, error.to_string()))
             }
             Err(error) => Ok(self.complete(Err(error))),

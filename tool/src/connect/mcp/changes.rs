@@ -11,13 +11,22 @@ use serde::{Deserialize, Serialize};
 use tokio::sync::broadcast::error::TryRecvError;
 use tokio::sync::{Notify, broadcast};
 
+use super::content::check_subscription;
 use super::jsonrpc::Id;
 use super::peer::Peer;
-use crate::Runtime;
+use super::version::Version;
+use crate::connect::blocking;
 use crate::connect::future::run_until;
+use crate::definition::Role;
+use crate::invoker::MCP;
+use crate::{Caller, Runtime};
 
 /// The lists that a swap can change: each one's field in a [`Filter`], and its notification.
-const LISTS: [(&str, &str); 1] = [("toolsListChanged", "notifications/tools/list_changed")];
+const LISTS: [(&str, &str); 3] = [
+    ("toolsListChanged", "notifications/tools/list_changed"),
+    ("promptsListChanged", "notifications/prompts/list_changed"),
+    ("resourcesListChanged", "notifications/resources/list_changed"),
+];
 
 /// How many changes of resources a client may fall behind.
 const BACKLOG: usize = 4096;
@@ -41,8 +50,8 @@ impl Notifier {
         Self(broadcast::Sender::new(BACKLOG))
     }
 
-    /// Tells this process's clients that subscribed to exactly `uri` that it has changed. This
-    /// never waits for a client.
+    /// Tells this process's clients that subscribed to exactly `uri` that it has changed, if
+    /// they may read it. This never waits for a client.
     pub fn resource_changed(&self, uri: impl Into<String>) {
         drop(self.0.send(uri.into()));
     }
@@ -83,6 +92,8 @@ impl Changed {
 
 /// Collects the changes for one client, from the moment that it is created.
 pub(super) struct Changes {
+    runtime: Runtime,
+    caller: Caller,
     swapped: Arc<Notify>,
     /// The runtime calls this for as long as it is kept.
     _on_replace: Arc<dyn Fn() + Send + Sync>,
@@ -93,13 +104,15 @@ pub(super) struct Changes {
 }
 
 impl Changes {
-    pub fn new(runtime: &Runtime, notifier: Option<&Notifier>) -> Self {
+    pub fn new(runtime: &Runtime, caller: &Caller, notifier: Option<&Notifier>) -> Self {
         let swapped = Arc::new(Notify::new());
         let sender = Arc::clone(&swapped);
         let on_replace: Arc<dyn Fn() + Send + Sync> = Arc::new(move || sender.notify_one());
         runtime.on_replace(&on_replace);
         let resources = notifier.map(|notifier| notifier.0.subscribe());
         Self {
+            runtime: runtime.clone(),
+            caller: caller.clone(),
             swapped,
             _on_replace: on_replace,
             lists: LISTS.into(),
@@ -113,6 +126,11 @@ impl Changes {
         self.lists.retain(|(field, _)| filter.lists.get(*field).is_some_and(|it| *it == true));
         filter.lists.retain(|asked, _| self.lists.iter().any(|(field, _)| field == asked));
         filter.resource_subscriptions.take_if(|_| self.resources.is_none());
+        if let Some(uris) = &mut filter.resource_subscriptions {
+            uris.retain(|uri| {
+                check_subscription(&self.runtime, uri, &self.caller, Version::July2026).is_ok()
+            });
+        }
         self.subscription = Some(id.clone());
         let params = Notification { notifications: Some(&filter), ..self.notification() };
         peer.notify("notifications/subscriptions/acknowledged", params).await;
@@ -140,6 +158,13 @@ impl Changes {
             };
             let Some(uris) = select(changed).await else { return };
             for uri in uris {
+                // That a resource has changed is itself private, so the caller must be able to read
+                // it now. Preparing the call checks the permission and any entity, which may block.
+                let call =
+                    self.runtime.call_to(Role::Resource, &uri, MCP).caller(self.caller.clone());
+                if !matches!(blocking::spawn(call.prepare()).await, Ok(Ok(_))) {
+                    continue;
+                }
                 let params = Notification { uri: Some(uri), ..self.notification() };
                 peer.notify("notifications/resources/updated", params).await;
             }

@@ -7,14 +7,15 @@ use serde_json::value::{RawValue, to_raw_value};
 use super::calls::{CallResponse, Calls};
 use super::changes::{Changes, Notifier, SubscriptionMeta};
 use super::config::Mcp;
-use super::json;
-use super::jsonrpc::{Id, Response};
-use super::listing::{CacheHints, ToolList};
+use super::jsonrpc::{Id, Response, RpcError};
+use super::listing::ToolList;
 use super::peer::Peer;
-use super::request::{Method, Request};
+use super::request::{Method, Request, Setting};
 use super::results::CallToolResult;
 use super::version::Version;
+use super::{content, json};
 use crate::connect::future::run_until;
+use crate::definition::Role;
 use crate::invoker::MCP;
 use crate::{Caller, Runner, Runtime, diagnostics};
 
@@ -39,9 +40,10 @@ impl Endpoint {
         let meta = json!({"io.modelcontextprotocol/serverInfo": server_info});
         // Every list is declared even while it is empty, because a swap can fill it.
         let mut description = json!({"capabilities": {
+            "completions": {},
             "logging": {},
-            "prompts": {},
-            "resources": {"subscribe": notifier.is_some()},
+            "prompts": {"listChanged": true},
+            "resources": {"listChanged": true, "subscribe": notifier.is_some()},
             "tools": {"listChanged": true},
         }});
         if let Some(instructions) = instructions {
@@ -64,17 +66,33 @@ impl Endpoint {
     }
 
     /// Starts to collect the changes that a client may have to be told of.
-    pub fn changes(&self) -> Changes {
-        Changes::new(&self.calls.runtime, self.notifier.as_ref())
+    pub fn changes(&self, caller: &Caller) -> Changes {
+        Changes::new(&self.calls.runtime, caller, self.notifier.as_ref())
+    }
+
+    /// Fails if `request` subscribes to a resource that does not exist or that `caller` may not use.
+    /// A transport calls this before it stores the subscription.
+    pub fn check_subscription(&self, request: &Request, caller: &Caller) -> Result<(), RpcError> {
+        let Method::Configure(Setting::Subscribe(uri)) = &request.method else { return Ok(()) };
+        content::check_subscription(&self.calls.runtime, uri, caller, request.client.version)
     }
 
     pub async fn answer(&self, request: Request, caller: &Caller, peer: &impl Peer) -> Response {
         let Request { id, client, method } = request;
         let version = client.version;
         let responder = Responder { id: &id, version, meta: &self.result_meta };
+        let content = match &method {
+            Method::CallTool(call) if call.role != Role::Tool => {
+                Some((call.role, call.name.clone()))
+            }
+            _ => None,
+        };
         match method {
             Method::CallTool(call) => match self.calls.run(call, client, caller, peer).await {
                 Ok(CallResponse::Complete(result, format)) => {
+                    if let Some((role, name)) = content {
+                        return responder.result(content::result(role, &name, result, version));
+                    }
                     let result = CallToolResult::new(&result, format);
                     responder.complete(&result, result.size_hint())
                 }
@@ -89,15 +107,18 @@ impl Endpoint {
                     Err(error) => Response::failure(Some(&id), &error.into()),
                 }
             }
-            Method::ListNothing(field) => {
-                let mut list = json!(CacheHints::list(version));
-                list[field] = json!([]);
-                responder.complete(&list, 0)
+            Method::List(list) => {
+                responder.result(Box::pin(list.result(&self.calls.runtime, caller, version)).await)
             }
+            Method::Complete(request) => responder
+                .result(Box::pin(request.result(&self.calls.runtime, caller, version)).await),
             // A listener gets a response only if the server stops before the client cancels it.
             Method::Listen(filter) => {
-                run_until(peer.stopping(), Box::pin(self.changes().listen(&id, *filter, peer)))
-                    .await;
+                run_until(
+                    peer.stopping(),
+                    Box::pin(self.changes(caller).listen(&id, *filter, peer)),
+                )
+                .await;
                 let meta = RawValue::from_string(json::to_string(&SubscriptionMeta { id: &id }));
                 let meta = &meta.expect("the text is JSON");
                 Responder { meta, ..responder }.complete(&json!({}), 0)
@@ -130,6 +151,10 @@ struct Responder<'a> {
 impl Responder<'_> {
     fn complete(&self, result: &impl Serialize, size_hint: usize) -> Response {
         self.respond(ResultType::Complete, result, size_hint)
+    }
+
+    fn result(&self, result: Result<serde_json::Value, RpcError>) -> Response {
+        result.map_or_else(|it| Response::failure(Some(self.id), &it), |it| self.complete(&it, 0))
     }
 
     fn respond(&self, kind: ResultType, result: &impl Serialize, size_hint: usize) -> Response {

@@ -103,7 +103,7 @@ impl Exchange {
     pub fn stream_changes(mut self, replaced: oneshot::Receiver<()>) -> Response {
         let (events, messages) = mpsc::channel(1);
         self.events = Some(events);
-        let changes = self.service.endpoint.changes();
+        let changes = self.service.endpoint.changes(&self.caller);
         tokio::spawn(async move {
             let Some(session) = &self.session else { return };
             // A GET has no request id, and `forward` sends no request that would need one.
@@ -150,6 +150,9 @@ impl Exchange {
         let refuse = |error| Some(jsonrpc::Response::failure(Some(&id), &error));
         let invalid = |why| RpcError::refused(jsonrpc::INVALID_REQUEST, why);
         let session = self.session.as_ref().filter(|_| request.client.version.has_handshake());
+        if let Err(error) = self.service.endpoint.check_subscription(&request, &self.caller) {
+            return refuse(error);
+        }
         match (&mut request.method, session) {
             (Method::Configure(setting), Some(session)) => {
                 if let Err(error) = Box::pin(session.apply(setting)).await {

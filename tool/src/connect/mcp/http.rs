@@ -95,9 +95,9 @@ async fn answer(State(this): State<Arc<Connector>>, request: Request) -> Result<
     drop(body);
     #[cfg(feature = "oauth")]
     if let Incoming::One(Message::Request(request)) = &incoming
-        && let Method::CallTool(call) = &request.method
+        && let Some((role, name)) = request.method.target()
     {
-        this.service.server.check_scopes(&caller, &call.name)?;
+        this.service.server.check_scopes(&caller, role, name)?;
     }
     let (session, new_id) = match &incoming {
         // If the store is down, the client gets no session id, and continues without a session.

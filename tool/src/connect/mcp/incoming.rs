@@ -47,6 +47,10 @@ pub(super) struct Params<'a> {
     pub level: Option<&'a RawValue>,
     pub uri: Option<&'a RawValue>,
     pub notifications: Option<&'a RawValue>,
+    #[serde(rename = "ref")]
+    pub reference: Option<&'a RawValue>,
+    pub argument: Option<&'a RawValue>,
+    pub context: Option<&'a RawValue>,
 }
 
 impl<'a> Params<'a> {

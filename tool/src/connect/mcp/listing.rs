@@ -64,7 +64,12 @@ impl CacheHints {
     /// The hints for a list, if `version` has them. A list depends on the caller's permissions, and
     /// changes when tools are swapped or live choices change.
     pub fn list(version: Version) -> Option<Self> {
-        (!version.has_handshake()).then_some(Self { ttl_ms: 5000, cache_scope: "private" })
+        Self::private(5000, version)
+    }
+
+    /// The hints for a result that only this caller may reuse, if `version` has them.
+    pub fn private(ttl_ms: u32, version: Version) -> Option<Self> {
+        (!version.has_handshake()).then_some(Self { ttl_ms, cache_scope: "private" })
     }
 }
 

@@ -1,4 +1,5 @@
-//! An MCP server for the tools, on stdio and on Streamable HTTP. Its invoker is `mcp`.
+//! An MCP server for the tools, prompts and resources, on stdio and on Streamable HTTP.
+//! Its invoker is `mcp`.
 //!
 //! The server speaks 2026-07-28, which has no handshake, and the earlier versions 2024-11-05,
 //! 2025-03-26, 2025-06-18 and 2025-11-25.
@@ -18,11 +19,14 @@
 // A transport (`stdio`, `http` or `mount`) turns what it receives into a `request::Request`, and
 // passes that to the `endpoint`. The endpoint answers with `listing`, or with `calls` and
 // `results`. While a call runs, it reaches the client through the transport's `peer::Peer`.
+// `content` and `completion` serve prompts and resources, which `calls` also runs.
 // `changes` tells clients of swaps and changed resources. On HTTP, `exchange` answers one POST, and
 // `session_id` and `session` stand in for the connection that a handshake assumes.
 mod calls;
 mod changes;
+mod completion;
 mod config;
+mod content;
 mod elicitation;
 mod endpoint;
 #[cfg(feature = "http")]

@@ -25,12 +25,19 @@ use super::request::{Retry, ToolCall};
 use super::results::CallToolResult;
 use super::version::{Client, Version};
 use crate::connect::future::run_until;
+use crate::definition::Role;
 use crate::{Caller, Error, LogLevel, Runner, Runtime, Value};
 
 /// The tools, for your own `rmcp::ServerHandler` to offer.
 ///
-/// This is for a program that already has an rmcp server, or that needs a part of the protocol
-/// which [`Mcp`] does not serve, such as sampling or tasks.
+/// [`Mcp`] serves tools, prompts, resources and completions by itself, so a new server rarely needs
+/// this. It is worth having in two cases:
+///
+/// - You already have an rmcp server, and want to add tools to it or move them over one at a time.
+/// - You need what `Mcp` lacks: sampling, tasks, resumable streams, or a list of resources that
+///   comes from your data.
+///
+/// A mount offers only the tools. Prompts and resources are left to your handler.
 ///
 /// ```
 /// use rmcp::model::{CallToolRequestParams, CallToolResponse, ListToolsResult, PaginatedRequestParams};
@@ -131,6 +138,7 @@ impl Mount {
             false => log_level(&cx.meta.log_level()),
         };
         let call = ToolCall {
+            role: Role::Tool,
             log_level,
             name: request.name.into_owned(),
             arguments: to_json(&request.arguments.unwrap_or_default()),

@@ -3,21 +3,24 @@
 //! A request belongs to one of two eras. Up to 2025-11-25, a handshake fixes the client's version
 //! and capabilities. From 2026-07-28, a request is stateless, and carries both in its `_meta`.
 
-use serde::de::IgnoredAny;
+use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::value::RawValue;
 
 use super::changes::Filter;
+use super::completion::Completion;
+use super::content::List;
 use super::incoming::{Envelope, Object, Params, as_id, as_text, is_object};
 use super::jsonrpc::{self, Id, RpcError};
 use super::version::{Client, Version};
 use crate::connect::turns::Turn;
+use crate::definition::Role;
 use crate::diagnostics::{excerpt, shorten};
 use crate::{LogLevel, Signal, Value};
 
 /// The most messages that a batch may have.
 const MAX_BATCH: usize = 100;
 
-/// The most bytes in the URI of a subscription, which the server has to keep.
+/// The most bytes in a URI, which the server has to keep for a subscription.
 const MAX_URI: usize = 8 << 10;
 
 /// The contents of one line or one HTTP body.
@@ -49,14 +52,27 @@ pub(super) enum Method {
     Discover,
     Ping,
     ListTools,
-    /// A list of something that the server does not offer, with the name of the result's field.
-    /// Some hosts ask for these whatever the server declares, and treat an error as a failed start.
-    ListNothing(&'static str),
+    List(List),
+    Complete(Box<Completion>),
+    /// `tools/call`, `prompts/get` or `resources/read`.
     CallTool(ToolCall),
     /// `subscriptions/listen`, with the notifications that the client wants.
     Listen(Box<Filter>),
     /// A change to what a client with a handshake receives. The transport applies it.
     Configure(Setting),
+}
+
+#[cfg(feature = "oauth")]
+impl Method {
+    /// The tool, prompt or resource whose permission the request needs.
+    pub fn target(&self) -> Option<(Role, &str)> {
+        match self {
+            Self::CallTool(call) => Some((call.role, &call.name)),
+            Self::Complete(completion) => Some(completion.target()),
+            Self::Configure(Setting::Subscribe(uri)) => Some((Role::Resource, uri)),
+            _ => None,
+        }
+    }
 }
 
 /// Something that a client with a handshake asks the server to remember.
@@ -66,8 +82,10 @@ pub(super) enum Setting {
     Unsubscribe(String),
 }
 
-/// The parameters of `tools/call`.
+/// The parameters of a call to a tool, a prompt or a resource.
 pub(super) struct ToolCall {
+    pub role: Role,
+    /// The name, or the URI of a resource.
     pub name: String,
     /// The arguments as JSON, or empty if there are none. The core validates and repairs them.
     pub arguments: String,
@@ -197,15 +215,28 @@ fn validate_request(
         false => origin.handshake_client()?,
     };
     let method = match method {
-        "tools/call" => Method::CallTool(tool_call(params, is_stateless)?),
-        "tools/list" if params.cursor.is_none() => Method::ListTools,
-        "tools/list" => return Err(refused("the list has only one page, so send no cursor")),
-        "prompts/list" => Method::ListNothing("prompts"),
-        "resources/list" => Method::ListNothing("resources"),
-        "resources/templates/list" => Method::ListNothing("resourceTemplates"),
+        "tools/call" => Method::CallTool(tool_call(Role::Tool, params, is_stateless)?),
+        "prompts/get" => Method::CallTool(tool_call(Role::Prompt, params, is_stateless)?),
+        "resources/read" => Method::CallTool(tool_call(Role::Resource, params, is_stateless)?),
+        "tools/list" | "prompts/list" | "resources/list" | "resources/templates/list"
+            if params.cursor.is_some() =>
+        {
+            return Err(refused("the list has only one page, so send no cursor"));
+        }
+        "tools/list" => Method::ListTools,
+        "prompts/list" => Method::List(List::Prompts),
+        "resources/list" => Method::List(List::Resources),
+        "resources/templates/list" => Method::List(List::Templates),
+        "completion/complete" => Method::Complete(Box::new(Completion {
+            reference: field("ref", params.reference)?,
+            argument: field("argument", params.argument)?,
+            context: field("context", params.context)?,
+        })),
         "server/discover" => Method::Discover,
         "ping" if !is_stateless => Method::Ping,
-        "subscriptions/listen" if is_stateless => Method::Listen(filter(params)?.into()),
+        "subscriptions/listen" if is_stateless => {
+            Method::Listen(field::<Object<Filter>>("notifications", params.notifications)?.0.into())
+        }
         "logging/setLevel" if !is_stateless => {
             Method::Configure(Setting::LogLevel(log_level(params.level)?))
         }
@@ -254,8 +285,13 @@ fn stateless_client(
     let version = version.ok_or_else(|| unsupported_version(&requested))?;
     if let Origin::Http { method: method_header, name: name_header, .. } = origin {
         check_header("Mcp-Method", method_header, method)?;
-        if let Some(tool) = as_text(params.name).filter(|_| method == "tools/call") {
-            check_header("Mcp-Name", name_header, &tool)?;
+        let name = match method {
+            "tools/call" | "prompts/get" => params.name,
+            "resources/read" => params.uri,
+            _ => None,
+        };
+        if let Some(name) = as_text(name) {
+            check_header("Mcp-Name", name_header, &name)?;
         }
     }
     Ok(Client::new(version, capabilities))
@@ -289,15 +325,14 @@ fn uri(params: &Params<'_>) -> Result<String, RpcError> {
     })
 }
 
-fn filter(params: &Params<'_>) -> Result<Filter, RpcError> {
-    let filter = serde_json::from_str(params.notifications.map_or("null", RawValue::get));
-    filter.map(|Object(filter)| filter).map_err(|why| {
-        let message = format!("`notifications` is not a filter: {}", shorten(&why.to_string()));
+fn field<T: DeserializeOwned>(name: &str, raw: Option<&RawValue>) -> Result<T, RpcError> {
+    serde_json::from_str(raw.map_or("null", RawValue::get)).map_err(|why| {
+        let message = format!("`{name}` is not valid: {}", shorten(&why.to_string()));
         RpcError::refused(jsonrpc::INVALID_PARAMS, message)
     })
 }
 
-fn tool_call(params: &Params<'_>, is_stateless: bool) -> Result<ToolCall, RpcError> {
+fn tool_call(role: Role, params: &Params<'_>, is_stateless: bool) -> Result<ToolCall, RpcError> {
     let string = |raw, field| {
         as_text(raw).map(String::from).ok_or_else(|| {
             RpcError::refused(jsonrpc::INVALID_PARAMS, format!("`{field}` must be a string"))
@@ -314,9 +349,14 @@ fn tool_call(params: &Params<'_>, is_stateless: bool) -> Result<ToolCall, RpcErr
         })),
     };
     let level = params.meta().log_level.filter(|_| is_stateless);
+    let (name, arguments) = match role {
+        Role::Resource => (uri(params)?, None),
+        _ => (string(params.name, "name")?, params.arguments),
+    };
     Ok(ToolCall {
-        name: string(params.name, "name")?,
-        arguments: params.arguments.map_or("", RawValue::get).to_owned(),
+        role,
+        name,
+        arguments: arguments.map_or("", RawValue::get).to_owned(),
         progress_token: as_id(params.meta().progress_token),
         log_level: level.map(|level| log_level(Some(level))).transpose()?,
         retry,

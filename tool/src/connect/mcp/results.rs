@@ -166,7 +166,7 @@ fn exact_digits_hint(outcome: &Outcome) -> Option<String> {
 
 #[derive(Serialize)]
 #[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase")]
-enum Block<'a> {
+pub(super) enum Block<'a> {
     Text { text: Cow<'a, str> },
     Image { data: String, mime_type: &'a str },
     Audio { data: String, mime_type: &'a str },
@@ -175,7 +175,7 @@ enum Block<'a> {
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-struct Resource<'a> {
+pub(super) struct Resource<'a> {
     uri: Cow<'a, str>,
     mime_type: &'a str,
     #[serde(flatten)]
@@ -187,6 +187,14 @@ struct Resource<'a> {
 enum Contents<'a> {
     Text(&'a str),
     Blob(String),
+}
+
+impl<'a> Resource<'a> {
+    pub fn new(media: &'a Media, default_uri: impl FnOnce() -> Cow<'a, str>) -> Self {
+        let uri = media.uri().map_or_else(default_uri, Cow::from);
+        let contents = media.text().map_or_else(|| Contents::Blob(base64(media)), Contents::Text);
+        Self { uri, mime_type: media.media_type(), contents }
+    }
 }
 
 impl Block<'_> {
@@ -205,7 +213,7 @@ impl Block<'_> {
 }
 
 /// Appends the blocks for the attachment at `index`.
-fn push_attachment<'a>(
+pub(super) fn push_attachment<'a>(
     content: &mut Vec<Block<'a>>,
     media: &'a Media,
     index: usize,
@@ -221,8 +229,7 @@ fn push_attachment<'a>(
     } else if essence.starts_with("audio/") && media.uri().is_none() && version.has_audio() {
         content.push(Block::Audio { data: base64(media), mime_type });
     } else {
-        let uri = media.uri().map_or_else(|| format!("attachment:{}", index + 1).into(), Cow::from);
-        let contents = media.text().map_or_else(|| Contents::Blob(base64(media)), Contents::Text);
-        content.push(Block::Resource { resource: Resource { uri, mime_type, contents } });
+        let resource = Resource::new(media, || format!("attachment:{}", index + 1).into());
+        content.push(Block::Resource { resource });
     }
 }

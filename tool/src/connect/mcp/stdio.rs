@@ -25,6 +25,7 @@ use super::request::{self, Incoming, Message, Method, Origin, Request, Setting};
 use super::version::Client;
 use crate::connect::future::run_until;
 use crate::connect::turns::WriteQueue;
+use crate::definition::Role;
 use crate::{Caller, Error, LogLevel, Runner, Runtime, Signal, Value};
 
 /// The permits that requests hold from when they are read until their responses are written. When
@@ -231,6 +232,9 @@ impl Connection {
                     let error = RpcError::refused(jsonrpc::INVALID_REQUEST, why);
                     Some(Pending::Respond(Response::failure(Some(id), &error)))
                 };
+                if let Err(error) = self.endpoint.check_subscription(&request, &self.caller) {
+                    return Some(Pending::Respond(Response::failure(Some(&request.id), &error)));
+                }
                 let mut listener = None;
                 match &mut request.method {
                     Method::Initialize => {
@@ -250,7 +254,8 @@ impl Connection {
                         }
                     }
                     Method::CallTool(call) => {
-                        let is_ordered = self.endpoint.calls.is_ordered(&call.name);
+                        let is_ordered =
+                            call.role == Role::Tool && self.endpoint.calls.is_ordered(&call.name);
                         call.turn = is_ordered.then(|| self.writes.join());
                         call.signal = Some(signal.clone());
                         if request.client.version.has_handshake() {
@@ -300,7 +305,7 @@ impl Connection {
         if std::mem::replace(&mut self.state().has_handshake, true) {
             return;
         }
-        let (changes, this) = (self.endpoint.changes(), Arc::clone(self));
+        let (changes, this) = (self.endpoint.changes(&self.caller), Arc::clone(self));
         tokio::spawn(async move {
             let select = |changed: Changed| ready(Some(changed.among(&this.state().subscriptions)));
             run_until(this.stopping(), changes.forward(select, &*this)).await;

@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use super::tables::Definition;
-use crate::definition::{Field, Kind, ToolInfo};
+use crate::definition::{Field, Kind, Role, ToolInfo};
 use crate::{Caller, InputDefinition, Operation, OutputDefinition};
 
 /// A tool's definition. It is cheap to clone.
@@ -54,9 +54,25 @@ impl ToolDefinition {
     }
 
     /// The name that models and MCP clients use. It is the id with `__` in place of `:`. As
-    /// published to a model's provider, it also has `_` in place of `.`.
+    /// published to a model's provider, it also has `_` in place of `.`. For a prompt or a
+    /// resource, it is the name without `prompt:` or `resource:`.
     pub fn wire_name(&self) -> &str {
         &self.0.info.wire_name
+    }
+
+    /// Whether this is a tool, a prompt or a resource.
+    pub fn role(&self) -> Role {
+        self.0.info.role
+    }
+
+    /// The URI or URI template, if this is a resource.
+    pub fn uri(&self) -> Option<&str> {
+        self.0.info.uri
+    }
+
+    /// The media type, if this is a resource that declares one.
+    pub fn media_type(&self) -> Option<&str> {
+        self.0.info.media_type
     }
 
     /// The name that people see.

@@ -92,10 +92,11 @@ impl Resource {
     pub fn check_scopes(
         &self,
         caller: &Caller,
-        tool: &str,
+        role: crate::definition::Role,
+        name: &str,
         runtime: &Runtime,
     ) -> Result<(), Refusal> {
-        let call = runtime.call_as(tool, MCP);
+        let call = runtime.call_to(role, name, MCP);
         let forbidden = call.tool().filter(|tool| !caller.may_use(tool));
         let Some(missing) = forbidden.and_then(|tool| scopes::missing(caller, tool)) else {
             return Ok(());

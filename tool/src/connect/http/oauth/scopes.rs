@@ -3,6 +3,7 @@
 
 use std::collections::BTreeSet;
 
+use crate::definition::Role;
 use crate::invoker::MCP;
 use crate::{Caller, Runtime, ToolDefinition};
 
@@ -13,10 +14,12 @@ pub(super) fn is_grantable(name: &str) -> bool {
         && name.bytes().all(|byte| byte.is_ascii_graphic() && !b"\"\\".contains(&byte))
 }
 
-/// Returns the scopes that the tools offered over MCP name.
+/// Returns the scopes that the tools, prompts and resources offered over MCP name.
 pub(super) fn supported(runtime: &Runtime) -> BTreeSet<String> {
-    let tools = runtime.tools();
-    let offered = tools.iter().filter(|tool| runtime.call_as(tool.id(), MCP).tool().is_some());
+    let all = [Role::Tool, Role::Prompt, Role::Resource].map(|role| runtime.definitions(role));
+    let offered = all.iter().flatten().filter(|it| {
+        runtime.call_to(it.role(), it.uri().unwrap_or(it.wire_name()), MCP).tool().is_some()
+    });
     offered.flat_map(named_by).map(str::to_owned).collect()
 }
 
