@@ -9,6 +9,7 @@
 //! | `notify` | send notices, and assign nodes |
 //! | `administer` | issue keys, save searches, and read the audit trail |
 
+mod content;
 mod db;
 mod node;
 mod seed;

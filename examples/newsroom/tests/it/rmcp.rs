@@ -88,8 +88,18 @@ impl Client {
         (arguments, title.as_str().unwrap().to_owned())
     }
 
+    async fn reviews(&self, node: &Value, title: &str) {
+        let params = json!({"name": "review", "arguments": node});
+        let prompt = self.0.get_prompt(serde_json::from_value(params).unwrap()).await.unwrap();
+        let embedded = &json!(prompt.messages)[0]["content"]["resource"];
+        assert!(embedded["text"].as_str().unwrap().starts_with(&format!("# {title}\n")));
+        let params = serde_json::from_value(json!({"uri": embedded["uri"]})).unwrap();
+        assert_eq!(json!(self.0.read_resource(params).await.unwrap().contents)[0], *embedded);
+    }
+
     async fn deletes_once_confirmed(&self) {
         let (node, title) = self.round_trip().await;
+        self.reviews(&node, &title).await;
         assert!(self.refusal("delete_node", &node).await.contains("did not confirm"));
         assert_eq!(self.call("read_node", &node).await.is_error, None);
         assert_eq!(self.call("delete_node", &node).await.is_error, None);
