@@ -42,7 +42,8 @@ function openMap(definition, value, scope) {
   const fields = fieldsOf(listed, new Map(entries.filter((it) => !isOther(it))), scope);
   const label = `other keys of ${definition.label}`;
   const others =
-    definition.values && collection({ ...definition, label }, new Map(entries.filter(isOther)), scope);
+    definition.values &&
+    collection({ ...definition, label }, new Map(entries.filter(isOther)), scope);
   const nodes = [...fields.values()].map((it) => it.node);
   const node = h("div", { class: "nested" }, ...nodes, others?.node);
   const get = () => {
