@@ -1,47 +1,53 @@
 //! Argument bytes to output bytes, beside hand-written serde that does the same work and checks
-//! the same constraints. Run it with `cargo bench -p tool-api --bench call`.
+//! the same constraints. Run it with `cargo bench -p tool-api --features schemars --bench call`.
 
 use std::pin::pin;
 use std::sync::LazyLock;
 use std::task::{Context, Poll, Waker};
 
 use divan::{Bencher, black_box};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use tool::{Input, Output, Runtime, tool};
+use tool::{Input, Json, Output, Runtime, tool};
 
-#[derive(Input, Deserialize)]
+#[derive(Input, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 struct Address {
     /// Street and number.
     #[input(min_length = 1, max_length = 100)]
+    #[schemars(length(min = 1, max = 100))]
     street: String,
     /// The town.
     #[input(min_length = 1, max_length = 100)]
+    #[schemars(length(min = 1, max = 100))]
     city: String,
 }
 
-#[derive(Input, Deserialize, Clone, Copy)]
+#[derive(Input, Deserialize, JsonSchema, Clone, Copy)]
 #[serde(rename_all = "snake_case")]
 enum Shipping {
     Standard,
     Express,
 }
 
-#[derive(Input, Deserialize)]
+#[derive(Input, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 struct Line {
     /// The article.
     #[input(min_length = 1, max_length = 32)]
+    #[schemars(length(min = 1, max = 32))]
     sku: String,
     /// How many.
     #[input(min = 1, max = 1000)]
+    #[schemars(range(min = 1, max = 1000))]
     quantity: u32,
     /// The price of one.
     #[input(min = 0)]
+    #[schemars(range(min = 0))]
     price: f64,
 }
 
-#[derive(Output, Serialize)]
+#[derive(Output, Serialize, JsonSchema)]
 struct Receipt {
     /// What the order costs.
     total: f64,
@@ -49,7 +55,7 @@ struct Receipt {
     city: String,
 }
 
-#[derive(Output, Serialize)]
+#[derive(Output, Serialize, JsonSchema)]
 struct Row {
     /// The row's number.
     id: u64,
@@ -63,7 +69,7 @@ struct Row {
     active: bool,
 }
 
-#[derive(Output, Serialize)]
+#[derive(Output, Serialize, JsonSchema)]
 struct Rows {
     /// The rows.
     rows: Vec<Row>,
@@ -101,14 +107,39 @@ fn list_rows(
     Rows { rows: (0..count).map(row).collect() }
 }
 
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct Order {
+    /// Where it goes.
+    address: Address,
+    /// How it goes.
+    shipping: Shipping,
+    /// What is ordered.
+    #[schemars(length(min = 1))]
+    items: Vec<Line>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct Query {
+    /// How many.
+    #[schemars(range(max = 10_000))]
+    count: u64,
+}
+
+/// Prices an order, with serde's types.
+#[tool]
+fn create_order_json(#[input(flatten)] Json(order): Json<Order>) -> Json<Receipt> {
+    Json(create_order(order.address, order.shipping, order.items))
+}
+
+/// Lists rows, with serde's types.
+#[tool(operation = "read")]
+fn list_rows_json(#[input(flatten)] query: Json<Query>) -> Json<Rows> {
+    Json(list_rows(query.count))
+}
+
 fn serde_order(arguments: &[u8]) -> String {
-    #[derive(Deserialize)]
-    #[serde(deny_unknown_fields)]
-    struct Order {
-        address: Address,
-        shipping: Shipping,
-        items: Vec<Line>,
-    }
     let Order { address, shipping, items } = serde_json::from_slice(arguments).unwrap();
     let fits = |text: &str, max| (1..=max).contains(&text.chars().count());
     let is_valid = |line: &Line| {
@@ -120,11 +151,6 @@ fn serde_order(arguments: &[u8]) -> String {
 }
 
 fn serde_rows(arguments: &[u8]) -> String {
-    #[derive(Deserialize)]
-    #[serde(deny_unknown_fields)]
-    struct Query {
-        count: u64,
-    }
     let Query { count } = serde_json::from_slice(arguments).unwrap();
     assert!(count <= 10_000);
     serde_json::to_string(&list_rows(count)).unwrap()
@@ -163,9 +189,19 @@ fn serde(bencher: Bencher, name: &str) {
 
 #[divan::bench(name = "tool", args = CASES, min_time = 1)]
 fn through_tool(bencher: Bencher, name: &str) {
+    measure(bencher, name, "");
+}
+
+#[divan::bench(name = "tool with Json<T>", args = CASES, min_time = 1)]
+fn through_json(bencher: Bencher, name: &str) {
+    measure(bencher, name, "_json");
+}
+
+fn measure(bencher: Bencher, name: &str, suffix: &str) {
     let (tool, arguments, by_hand) = case(name);
-    assert_eq!(call(tool, &arguments, str::to_owned), by_hand(&arguments));
-    bencher.bench(|| call(tool, black_box(&arguments), |json| black_box(json).len()));
+    let tool = format!("{tool}{suffix}");
+    assert_eq!(call(&tool, &arguments, str::to_owned), by_hand(&arguments));
+    bencher.bench(|| call(&tool, black_box(&arguments), |json| black_box(json).len()));
 }
 
 fn main() {
