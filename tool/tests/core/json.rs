@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 use tool::{ErrorKind, Json, tool};
 
-use crate::fixture::runtime;
+use crate::fixture::{builder, runtime};
 
 #[derive(Debug, Deserialize, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -178,4 +178,82 @@ async fn outputs_are_published_as_they_are_serialized() {
     assert!(inputs["$defs"]["Filter"].is_object(), "{inputs}");
     let outcome = run("json:search", json!({"query": "a"})).await;
     assert!(jsonschema::is_valid(&outputs, &outcome.parse().unwrap()));
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct Batch {
+    /// The searches.
+    #[serde(alias = "all")]
+    searches: Vec<Search>,
+    /// What to do afterwards.
+    #[serde(alias = "next")]
+    then: Option<Then>,
+    /// How far to move.
+    step: Option<std::num::NonZeroI32>,
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(tag = "do")]
+#[expect(dead_code, reason = "the field is only printed")]
+enum Then {
+    Stop,
+    Wait {
+        #[serde(alias = "secs")]
+        #[schemars(range(max = 60))]
+        seconds: u8,
+    },
+}
+
+/// Shows what it was given.
+///
+/// # Returns
+/// The inputs.
+#[tool(id = "json:batch", operation = "read")]
+fn batch(#[input(flatten)] Json(batch): Json<Batch>) -> String {
+    format!("{} {:?} {:?}", batch.searches.len(), batch.then, batch.step)
+}
+
+#[tokio::test]
+async fn a_value_under_an_alias_is_validated() {
+    let sent = json!({"all": [{"q": "a"}], "next": {"do": "Wait", "secs": 60}});
+    let expected = r#"{"result":"1 Some(Wait { seconds: 60 }) None"}"#;
+    assert_eq!(run("json:batch", sent).await, expected);
+    let long = "far too long";
+    for (arguments, message) in [
+        (json!({"searches": [{"q": "a"}, {"q": long}]}), "searches[1].q: expected at most 8"),
+        (json!({"all": [{"query": long}]}), "all: [0].query: expected at most 8"),
+        (json!({"all": [{"q": long}]}), "all[0].q: expected at most 8"),
+        (json!({"all": [], "next": {"do": "Wait", "secs": 61}}), "next.secs: expected 0 to 60"),
+    ] {
+        let error = run("json:batch", arguments).await;
+        assert!(error.contains(message), "{error}");
+    }
+}
+
+#[tokio::test]
+async fn an_ignored_key_is_refused_within_an_alias_and_beside_one() {
+    for (arguments, message) in [
+        (json!({"all": [{"query": "a", "limit": 1}]}), "all[0].limit: unknown name"),
+        (json!({"searches": [{"q": "a"}], "then": {"do": "Stop", "q": 1}}), "then.q: unknown name"),
+    ] {
+        let error = run("json:batch", arguments).await;
+        assert!(error.contains(message), "{error}");
+    }
+}
+
+#[tokio::test]
+async fn a_signed_integer_can_exclude_zero() {
+    let step = |step: i32| run("json:batch", json!({"searches": [], "step": step}));
+    assert_eq!(step(-1).await, r#"{"result":"0 None Some(-1)"}"#);
+    assert!(step(0).await.contains("step: invalid value: integer `0`"));
+}
+
+#[tokio::test]
+async fn a_locked_field_is_neither_suggested_nor_set_by_its_alias() {
+    let runtime = builder().lock("json:batch", "then", json!({"do": "Stop"})).build().unwrap();
+    let call = |arguments: &'static str| runtime.call_as("json:batch", "cli").json(arguments);
+    let error = call(r#"{"searches": [], "x": 1}"#).execute().await.unwrap_err();
+    assert_eq!(error.to_string(), r#"invalid input: x: unknown name; expected "step""#);
+    let error = call(r#"{"searches": [], "next": {"do": "Stop"}}"#).execute().await.unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::InvalidInput);
 }

@@ -40,6 +40,8 @@ pub(super) fn check(schema: &Subschema<'_>, is_for_serde: bool) -> Result<bool> 
             "type" if value == "any" => continue,
             "format" if format(value).is_none() => continue,
             keyword if is_for_serde && ENFORCED_BY_SERDE.contains(&keyword) => (true, ""),
+            // schemars writes this for `NonZeroI32` and the like.
+            "not" if is_for_serde && *value == serde_json::json!({ "const": 0 }) => continue,
             keyword if UNSUPPORTED.contains(&keyword) => {
                 return Err(schema.error(keyword, "is not supported"));
             }

@@ -1,8 +1,6 @@
-//! Lets serde read a validated value, and refuses the keys that serde would silently ignore.
+//! Lets serde read a validated value.
 
-use std::cell::RefCell;
-use std::collections::BTreeMap;
-use std::fmt;
+use std::{fmt, iter};
 
 use serde::de::value::{
     BorrowedStrDeserializer, MapAccessDeserializer, MapDeserializer, SeqDeserializer,
@@ -11,38 +9,42 @@ use serde::de::{self, DeserializeOwned, Deserializer, IntoDeserializer, Visitor}
 use serde::forward_to_deserialize_any;
 
 use crate::definition::constraints::one_of;
-use crate::value::{Definition, Invalid, NodeId, Reader, Token};
+use crate::value::{Definition, NodeId, Reader, Token};
 
 /// Deserializes `value`. If `T` is flattened into it, `own` says which of its entries are `T`'s.
-pub(super) fn read<T: DeserializeOwned>(
+pub(super) fn deserialize<T: DeserializeOwned>(
     value: Reader<'_>,
     own: Option<&Definition>,
-) -> Result<T, Invalid> {
-    let unverified = RefCell::default();
-    let attempt = |probed| T::deserialize(Node { value, own, unverified: &unverified, probed });
-    let result = attempt(None).map_err(|Error { id, message }| {
-        Reader { id: id.unwrap_or(value.id), ..value }.invalid(message)
-    })?;
-    // serde buffers the entries of a flattened struct and of most enums, so it does not show
-    // whether it used one. If it still succeeds when the value is unreadable, it did not.
-    for (key, id) in unverified.take() {
-        if attempt(Some(key)).is_ok() {
-            return Err(Reader { id, ..value }.invalid("unknown name"));
-        }
-    }
-    Ok(result)
+    probe: Option<Probe>,
+) -> Result<T, Error> {
+    T::deserialize(Node { value, own, probe })
+}
+
+/// A change to one entry of a map, which reveals what serde does with that entry.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Probe {
+    /// The entry is given twice. If it is for a field, serde's error names that field.
+    Repeated(NodeId),
+    /// No type can read the entry's value. If serde still succeeds, it ignores the entry.
+    Unreadable(NodeId),
 }
 
 #[derive(Debug)]
-struct Error {
+pub(super) struct Error {
     /// The innermost value that was being read.
-    id: Option<NodeId>,
+    pub id: Option<NodeId>,
     message: String,
+    /// The field that was given twice, if that is the error.
+    pub repeated: Option<&'static str>,
 }
 
 impl de::Error for Error {
     fn custom<T: fmt::Display>(message: T) -> Self {
-        Self { id: None, message: message.to_string() }
+        Self { id: None, message: message.to_string(), repeated: None }
+    }
+
+    fn duplicate_field(field: &'static str) -> Self {
+        Self { repeated: Some(field), ..Self::custom(format_args!("duplicate field `{field}`")) }
     }
 }
 
@@ -58,10 +60,7 @@ impl std::error::Error for Error {}
 struct Node<'a, 'de> {
     value: Reader<'de>,
     own: Option<&'a Definition>,
-    /// The unpublished keys that serde may have ignored, each with one entry that has it.
-    unverified: &'a RefCell<BTreeMap<&'de str, NodeId>>,
-    /// The unpublished key whose values are made unreadable in this attempt.
-    probed: Option<&'de str>,
+    probe: Option<Probe>,
 }
 
 impl<'de> Node<'_, 'de> {
@@ -71,6 +70,10 @@ impl<'de> Node<'_, 'de> {
 
     fn is_unpublished(self) -> bool {
         self.value.document.unlisted.get(&self.value.id) == Some(&true)
+    }
+
+    fn is_unreadable(self) -> bool {
+        self.probe == Some(Probe::Unreadable(self.value.id))
     }
 
     fn children(self) -> impl Iterator<Item = Self> {
@@ -86,7 +89,11 @@ impl<'de> Node<'_, 'de> {
     }
 
     fn entries(self) -> MapDeserializer<'de, impl Iterator<Item = (Key<'de>, Self)>, Error> {
-        MapDeserializer::new(self.children().map(|child| (Key(child.key()), child)))
+        let copies = |child: Self| {
+            let is_repeated = child.probe == Some(Probe::Repeated(child.value.id));
+            iter::repeat_n((Key(child.key()), child), 1 + usize::from(is_repeated))
+        };
+        MapDeserializer::new(self.children().flat_map(copies))
     }
 
     fn locate<T>(self, result: Result<T, Error>) -> Result<T, Error> {
@@ -101,9 +108,7 @@ impl<'de> Deserializer<'de> for Node<'_, 'de> {
         let token = self.value.token();
         self.locate(match (token, token.as_integer()) {
             // No type that JSON can hold accepts bytes that are not UTF-8.
-            _ if self.probed.is_some_and(|key| key == self.key() && self.is_unpublished()) => {
-                visitor.visit_bytes(&[0xff])
-            }
+            _ if self.is_unreadable() => visitor.visit_bytes(&[0xff]),
             (Token::Absent | Token::Null, _) => visitor.visit_unit(),
             (Token::Bool(bool), _) => visitor.visit_bool(bool),
             (Token::Unsigned(integer), _) => visitor.visit_u64(integer),
@@ -114,11 +119,7 @@ impl<'de> Deserializer<'de> for Node<'_, 'de> {
             (Token::Text(span), _) => visitor.visit_borrowed_str(self.value.document.str(span)),
             (Token::Entity(_), _) => Err(de::Error::custom("expected JSON, got an entity")),
             (Token::List(_), _) => SeqDeserializer::new(self.children()).deserialize_any(visitor),
-            (Token::Map(_), _) => {
-                let unpublished = self.children().filter(|child| child.is_unpublished());
-                self.unverified.borrow_mut().extend(unpublished.map(|it| (it.key(), it.value.id)));
-                self.entries().deserialize_any(visitor)
-            }
+            (Token::Map(_), _) => self.entries().deserialize_any(visitor),
         })
     }
 
@@ -132,7 +133,17 @@ impl<'de> Deserializer<'de> for Node<'_, 'de> {
         // `fields` includes the aliases.
         let is_unknown = |child: &Self| child.is_unpublished() && !fields.contains(&child.key());
         if let Some(unknown) = self.children().find(is_unknown) {
-            let message = format!("unknown name; expected {}", one_of(fields.iter().copied()));
+            // Only names without a value are suggested, because a locked input has its value by now.
+            let names: Vec<_> = match self.own {
+                Some(own) => own.fields().iter().map(|field| field.name.as_str()).collect(),
+                None => fields.to_vec(),
+            };
+            let is_missing = |name: &&str| self.children().all(|child| child.key() != *name);
+            let mut missing = names.into_iter().filter(is_missing).peekable();
+            let message = match missing.peek() {
+                Some(_) => format!("unknown name; expected {}", one_of(missing)),
+                None => "unknown name".to_owned(),
+            };
             return unknown.locate(Err(de::Error::custom(message)));
         }
         self.locate(self.entries().deserialize_any(visitor))
@@ -140,9 +151,7 @@ impl<'de> Deserializer<'de> for Node<'_, 'de> {
 
     fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
         match self.value.token() {
-            Token::Absent | Token::Null if self.probed.is_none_or(|key| key != self.key()) => {
-                visitor.visit_none()
-            }
+            Token::Absent | Token::Null if !self.is_unreadable() => visitor.visit_none(),
             _ => visitor.visit_some(self),
         }
     }
@@ -162,7 +171,7 @@ impl<'de> Deserializer<'de> for Node<'_, 'de> {
         visitor: V,
     ) -> Result<V::Value, Error> {
         self.locate(match (self.value.text(), self.value.token(), self.children().nth(1)) {
-            (Ok(name), ..) if self.probed.is_none_or(|key| key != self.key()) => {
+            (Ok(name), ..) if !self.is_unreadable() => {
                 visitor.visit_enum(BorrowedStrDeserializer::new(name))
             }
             (_, Token::Map(_), None) => {
@@ -188,6 +197,7 @@ impl<'de> IntoDeserializer<'de, Error> for Node<'_, 'de> {
 }
 
 /// A map's key. As in serde_json, it can also be read as a number, a boolean or an enum.
+#[derive(Clone, Copy)]
 struct Key<'de>(&'de str);
 
 macro_rules! parse_as_json {

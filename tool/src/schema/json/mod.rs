@@ -1,6 +1,7 @@
 //! [`Json`], which lets a tool take and return the types of serde and schemars.
 
 mod deserializer;
+mod unpublished;
 
 use std::collections::BTreeMap;
 use std::ops::{Deref, DerefMut};
@@ -11,10 +12,11 @@ use schemars::generate::SchemaSettings;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use self::deserializer::deserialize;
 use super::import::{Source, import};
 use crate::definition::{Field, Key};
 use crate::value::marker::Fields;
-use crate::value::{Definition, Invalid, Reader, Tables, Writer};
+use crate::value::{Definition, Invalid, ROOT, Reader, Tables, Writer};
 use crate::{Input, Output, Value};
 
 /// An input or output of any type that has schemars' `JsonSchema`, in serde's wire form.
@@ -51,8 +53,13 @@ use crate::{Input, Output, Value};
 ///
 /// - Each field that becomes an input or output of the tool needs a doc comment. Deeper ones do not.
 /// - A key that the schema does not list is passed to serde, because it may be an alias. It is
-///   refused if serde would ignore it. schemars does not publish aliases, so only serde checks a
-///   value sent under one, and the aliases of a variant are refused.
+///   refused if serde would ignore it. A value sent under an alias is validated, but not repaired.
+///   Within an untagged enum, only serde checks it.
+/// - schemars does not publish the aliases of a variant or `#[serde(other)]`, so those are refused. So
+///   is an alias for a required field of an untagged enum, or of a struct with a flattened map.
+/// - Only a struct or a map can be flattened, and not a struct that itself has a flattened enum.
+/// - The fields of a returned struct are the tool's outputs. Any other type, including a struct with
+///   no fields or with a flattened enum, is one output named `result`.
 /// - If serde refuses a value, the call fails as invalid input.
 /// - Give defaults with `#[serde(default)]`. `#[input(default)]` and `examples` do not apply.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -77,11 +84,11 @@ impl<T: DeserializeOwned + JsonSchema> Input for Json<T> {
     type Base = Self;
 
     fn read(value: Reader<'_>) -> Result<Self, Invalid> {
-        deserializer::read(value, None).map(Self)
+        read(value, None).map(Self)
     }
 
     fn read_flattened(parent: Reader<'_>) -> Result<Self, Invalid> {
-        deserializer::read(parent, Some(&definition::<T>(Source::Deserialize))).map(Self)
+        read(parent, Some(&definition::<T>(Source::Deserialize))).map(Self)
     }
 
     /// Returns null, because `T` need not be `Serialize`.
@@ -109,6 +116,27 @@ impl<T: Serialize + JsonSchema> Output for Json<T> {
 
 #[diagnostic::do_not_recommend]
 impl<T> Fields for Json<T> {}
+
+/// Reads a `T` from `value`. If `T` is flattened into `value`, `own` is the definition of `T`.
+fn read<T: DeserializeOwned + JsonSchema>(
+    value: Reader<'_>,
+    own: Option<&Definition>,
+) -> Result<T, Invalid> {
+    let run = |own| {
+        deserialize(value, own, None)
+            .map_err(|error| Reader { id: error.id.unwrap_or(value.id), ..value }.invalid(error))
+    };
+    if !value.document.unlisted.values().any(|is_unpublished| *is_unpublished) {
+        return run(own);
+    }
+    let definition = definition::<T>(Source::Deserialize);
+    // A tool's only input is flattened too, although it is read as a whole.
+    let own = own.or((value.id == ROOT).then_some(&definition));
+    let result = run(own)?;
+    let probe = |probe| deserialize::<T>(value, own, Some(probe)).map(drop);
+    unpublished::check(value, &definition, &probe)?;
+    Ok(result)
+}
 
 /// Returns the imported schema of `T`. It is imported only once.
 fn definition<T: JsonSchema>(source: Source) -> Definition {
