@@ -85,7 +85,8 @@ struct Importer<'s> {
 
 impl<'s> Importer<'s> {
     fn root(&mut self, as_record: bool) -> Result<Field> {
-        let mut alternatives = self.document.alternatives(&[self.document.root.clone()])?;
+        let mut alternatives =
+            self.document.alternatives(std::slice::from_ref(&self.document.root))?;
         if as_record {
             alternatives.retain(|it| it.types().contains(&Type::Object));
         }
