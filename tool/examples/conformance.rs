@@ -8,7 +8,10 @@ use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use tool::mcp::{Mcp, Notifier};
-use tool::{Context, Error, LogLevel, Media, Message, Reply, Runtime, State, tool};
+use tool::{
+    Context, Error, Input, InputDefinition, LogLevel, Media, Message, Reply, Roots, Runtime, State,
+    tool,
+};
 
 /// A PNG image of one grey pixel.
 const PNG: &[u8] = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\x01\0\0\0\x01\x08\0\0\0\0\x3a\x7e\x9b\x55\
@@ -219,9 +222,114 @@ fn count_cancelled(cancelled: State<AtomicU32>) -> u32 {
 #[tool(destructive)]
 fn test_streaming_elicitation() {}
 
-/// Needs a confirmation.
-#[tool(destructive)]
-fn test_input_required_result_elicitation() {}
+#[derive(Input)]
+struct Name {
+    /// Your name.
+    name: String,
+}
+
+/// Greets the user by the name that they give.
+#[tool(operation = "read")]
+fn test_input_required_result_elicitation(
+    /// What is your name?
+    #[input(ask)]
+    user_name: Name,
+) -> Reply<()> {
+    message_only(&format!("Hello, {}!", user_name.name))
+}
+
+/// Asks two questions, and words the second from the first answer.
+#[tool(operation = "read")]
+fn test_input_required_result_multi_round(
+    /// What is your name?
+    #[input(ask, min_length = 1)]
+    name: &str,
+    /// What is your favorite color?
+    #[input(ask, refine = address_by(name))]
+    color: &str,
+) -> Reply<()> {
+    message_only(&format!("{name} likes {color}."))
+}
+
+fn address_by(input: InputDefinition, name: &str) -> InputDefinition {
+    input.with_description(format!("What is your favorite color, {name}?"))
+}
+
+/// Asks the user what the prompt is about.
+#[tool::prompt]
+fn test_input_required_result_prompt(
+    /// What context should the prompt use?
+    #[input(ask)]
+    context: &str,
+) -> String {
+    format!("Answer in this context: {context}")
+}
+
+/// Lists the client's roots.
+#[tool(operation = "read")]
+fn test_input_required_result_list_roots(roots: Roots) -> Reply<()> {
+    message_only(&format!("The roots are {:?}.", &*roots))
+}
+
+#[derive(Debug, Input)]
+struct Account {
+    /// The user's name.
+    username: String,
+    /// The user's email address.
+    email: String,
+}
+
+/// Asks for an account, with a question that the caller words.
+#[tool(operation = "read")]
+fn test_elicitation(
+    /// The message to show to the user.
+    message: &str,
+    /// Who are you?
+    #[input(ask, refine = reword(message))]
+    account: Option<Account>,
+) -> Reply<()> {
+    message_only(&format!("User response to {message:?}: {account:?}"))
+}
+
+fn reword(input: InputDefinition, message: &str) -> InputDefinition {
+    input.with_description(message)
+}
+
+#[derive(Debug, Input)]
+enum Status {
+    Active,
+    Inactive,
+    Pending,
+}
+
+#[derive(Debug, Input)]
+struct Profile {
+    /// The user's name.
+    #[input(default = "John Doe")]
+    name: String,
+    /// The user's age.
+    #[input(default = 30)]
+    age: u8,
+    /// The user's score.
+    #[input(default = 95.5)]
+    score: f64,
+    /// The state of the account.
+    #[input(default = Status::Active)]
+    status: Status,
+    /// Whether the account is verified.
+    #[input(default = true)]
+    verified: bool,
+}
+
+/// Asks for a form in which every field has a default.
+#[tool(operation = "read")]
+fn test_elicitation_sep1034_defaults(
+    /// Is this profile right?
+    #[input(ask)]
+    profile: Profile,
+) -> Reply<()> {
+    message_only(&format!("Elicitation completed: {profile:?}"))
+}
 
 /// Needs a confirmation, so it runs only after the client returns the `requestState`.
 #[tool(destructive)]

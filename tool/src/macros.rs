@@ -131,10 +131,34 @@
 ///
 /// A parameter with a doc comment is an input. Its type is [`Input`](trait@crate::Input), `&str` or
 /// `Option<&str>`, and it takes the [options of a field](derive@Input). A parameter without a doc
-/// comment is injected, and must be [`State<T>`](crate::State) or [`&Context`](crate::Context).
+/// comment is injected, and must be [`State<T>`](crate::State), [`&Context`](crate::Context),
+/// [`Roots`](crate::Roots) or another type that implements [`Inject`](crate::Inject).
 ///
 /// To take a struct's fields as the inputs, write [`#[input(flatten)]`](derive@Input#flattening) on the
 /// parameter instead of a doc comment.
+///
+/// # Questions
+///
+/// `#[input(ask)]` makes a parameter an input that a person answers. Models cannot see or send it.
+/// Its doc comment is the question, which is asked before the function is called, so the body runs
+/// once. A [refiner](derive@Input#refiners) can narrow or reword it from other inputs and answers.
+///
+/// ```
+/// /// Reserves a book.
+/// #[tool::tool]
+/// fn reserve(
+///     /// The book's title.
+///     title: &str,
+///     /// At which desk will you pick it up?
+///     #[input(ask, min = 1, max = 3)]
+///     desk: u8,
+/// ) {}
+/// ```
+///
+/// The type is text, a number, a boolean or a unit enum, or a struct of those, which is one form.
+/// Nothing in it may be `sensitive`. A default is the answer that the form suggests. If the person
+/// declines or cannot be asked, an `Option` is `None`, and otherwise the tool does not run. For
+/// the command line, the explorer and workflow platforms, it is an ordinary input.
 ///
 /// # Outputs
 ///
@@ -295,6 +319,7 @@ pub use tool_macros::subscriber;
 /// | `each(..)` | lists | Constraints on the items. |
 /// | `access = "read"` | entities | The operation that the entity must allow, instead of the tool's operation. |
 /// | `raw_ids` | entities | An id is accepted even from an invoker that uses handles. |
+/// | `ask` | a tool's parameters | A person answers it as a [question](macro@crate::tool#questions), and models cannot see or send it. |
 /// | `refine = f(other)` | a tool's parameters | A [refiner](#refiners) narrows the parameter's definition. |
 ///
 /// Bounds and patterns may be constants, which [`build`](crate::Builder::build) checks. On the
@@ -430,7 +455,7 @@ pub use tool_macros::Input;
 /// }
 /// ```
 ///
-/// A field takes the [options of an input](derive@Input) as `#[output(..)]`, except `alias`, `locked`,
+/// A field takes the [options of an input](derive@Input) as `#[output(..)]`, except `alias`, `locked`, `ask`,
 /// `access`, `raw_ids`, `refine` and `mixed`. A flattened output may be an `Option`, which makes its
 /// fields optional. An enum takes `#[output(integer)]`. A `sensitive` output is also hidden from models. A value that
 /// breaks its constraints fails the call with an internal error.

@@ -48,6 +48,8 @@ async def connect(newsroom: Json, version: str) -> None:
     async def decline_then_agree(
         context: object, params: types.ElicitRequestParams
     ) -> types.ElicitResult:
+        if "correction" in params.message:
+            return types.ElicitResult(action="accept", content={"correction": "It was Tuesday."})
         questions.append(params.message)
         if len(questions) == 1:
             return types.ElicitResult(action="decline")
@@ -93,6 +95,9 @@ async def find_and_delete(client: Client) -> str:
     assert node.startswith("handle:node:")
     assert (await succeeds("read_node", node=node))["title"] == title
     assert "search_nodes" in await fails("read_node", node="1")
+
+    await succeeds("correct_article", article=node)
+    assert "It was Tuesday." in (await succeeds("read_node", node=node))["body"]
 
     assert "did not confirm" in await fails("delete_node", node=node)
     await succeeds("read_node", node=node)

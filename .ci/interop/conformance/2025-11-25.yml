@@ -1,9 +1,7 @@
 server:
   # The server has no sampling, which 2026-07-28 deprecates.
   - tools-call-sampling
-  # A tool cannot put up a form of its own.
-  - elicitation-sep1034-defaults
+  # This wants five kinds of choice in one form, lists among them. A form has one kind, and no lists.
   - elicitation-sep1330-enums
-  - tools-call-elicitation
   # Not scored. Schemas come from Rust types, so a tool cannot list the suite's own.
   - json-schema-2020-12

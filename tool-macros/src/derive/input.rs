@@ -103,6 +103,25 @@ pub fn methods(expander: Expander<'_>, body: &Body<'_>) -> TokenStream {
     }
 }
 
+/// Expands to the constant that tells whether `ask` accepts the type, unless its default is right.
+pub fn form_constant(expander: Expander<'_>, body: &Body<'_>) -> Option<TokenStream> {
+    let bool = quote!(::core::primitive::bool);
+    match body {
+        Body::Enum { tag: None, .. } | Body::Integers(_) | Body::Invalid => {
+            Some(quote!(const IS_FORM_FIELD: #bool = true;))
+        }
+        Body::Struct(fields) if fields.iter().all(|it| it.options.common.sensitive.is_none()) => {
+            // `build` checks the fields of a flattened value.
+            let shown = fields.iter().filter(|it| {
+                it.is_on_wire() && it.options.input.locked.is_none() && !it.options.is_flattened
+            });
+            let fits = shown.map(|field| expander.item(field, "FITS_IN_FORM"));
+            Some(quote!(const IS_FORM: #bool = true #(&& #fits)*;))
+        }
+        _ => None,
+    }
+}
+
 /// Expands to the expression that reads a form, and to the form's arm in `to_value`.
 fn form(expander: Expander<'_>, value: &Ident, form: &Form<'_>) -> (TokenStream, TokenStream) {
     let tool = expander.tool;

@@ -48,6 +48,7 @@ fn impls(container: &Container<'_>) -> TokenStream {
     };
     let may_flatten =
         may_flatten.map(|it| quote!(const MAY_FLATTEN: ::core::primitive::bool = #it;));
+    let form = (family == Family::Input).then(|| input::form_constant(expander, body));
     let methods = match family {
         Family::Input => input::methods(expander, body),
         Family::Output => output::methods(expander, body),
@@ -66,6 +67,7 @@ fn impls(container: &Container<'_>) -> TokenStream {
             type Base = #base;
 
             #may_flatten
+            #form
 
             #methods
 

@@ -51,6 +51,9 @@ impl ValueType<'_> {
             expanded.push(option(variant));
         }
 
+        if input.ask.is_some() {
+            expanded.extend([self.assert_askable(), option(quote!(Ask))]);
+        }
         expanded.extend(named.default.as_ref().map(|default| self.default(&default.value)));
         let examples = common.examples.iter().flat_map(|examples| &examples.value.0);
         expanded.extend(examples.map(|example| self.written_sample("Example", example)));
@@ -75,9 +78,20 @@ impl ValueType<'_> {
                 "only a struct or a map can be flattened; remove `flatten` or change the type"
             }
         };
-        let (tool, may_flatten) = (self.written.tool, self.written.item("MAY_FLATTEN"));
+        self.assert("MAY_FLATTEN", message)
+    }
+
+    /// Expands to an `Opt` that has no effect, and does not compile if no form can hold the type.
+    fn assert_askable(&self) -> TokenStream {
+        let message = "a form holds only text, numbers, booleans and choices, or one struct of those with nothing sensitive; remove `ask` or change the type";
+        self.assert("CAN_ASK", message)
+    }
+
+    /// Expands to an `Opt` that fails to compile with `message` unless the type's `constant` is true.
+    fn assert(&self, constant: &str, message: &str) -> TokenStream {
+        let (tool, holds) = (self.written.tool, self.written.item(constant));
         let span = Span::call_site().located_at(self.written.ty.span());
-        let assertion = quote_spanned!(span=> ::core::assert!(#may_flatten, #message));
+        let assertion = quote_spanned!(span=> ::core::assert!(#holds, #message));
         quote!(#tool::__private::Opt::Fits(#assertion))
     }
 

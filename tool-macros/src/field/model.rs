@@ -63,6 +63,7 @@ declare_options! {
     pub struct InputOptions {
         alias: Aliases = r#""other_name""#,
         locked: Flag,
+        ask: Flag,
         access: Operation = r#""read""#,
         raw_ids: Flag,
         refine: Refiner = "choices(other_input)",
@@ -156,6 +157,9 @@ fn reject(name: &str, family: Family, position: Position) -> Option<String> {
         _ if family == Family::Input && is_in(OutputOptions::DECLARED) => only("outputs"),
         "refine" if position != Position::Parameter => {
             "`refine` applies to a tool's parameters only; put it on the parameter that has this type".into()
+        }
+        "ask" if position != Position::Parameter => {
+            "`ask` applies to parameters only; put it on the parameter that has this type".into()
         }
         "rename" if position == Position::Returned => return None,
         _ if matches!(position, Position::Returned | Position::Unnamed) && (matches!(name, "alias" | "locked") || is_in(NamedOptions::DECLARED)) => {

@@ -16,6 +16,20 @@ pub fn validate(handler: &Handler<'_>, noun: &str, errors: &mut Errors) -> Expan
         let pattern = &parameter.syntax.pat;
         types::reject_tuple(&parameter.syntax.ty, errors);
         input.options.constraints.validate(errors);
+        if let Some(ask) = &input.options.input.ask {
+            if input.options.common.sensitive.is_some() {
+                errors.at(
+                    &ask.key,
+                    "a form must not ask for a sensitive value; remove `ask` or `sensitive`",
+                );
+            }
+            if input.options.input.locked.is_some() {
+                errors.at(
+                    &ask.key,
+                    "nobody can give a value for a locked input; remove `ask` or `locked`",
+                );
+            }
+        }
         if input.options.is_flattened {
             continue;
         }

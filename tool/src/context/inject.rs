@@ -89,11 +89,17 @@ impl Inject<'_> for Roots {
     }
 }
 
+/// Only [`Roots`] implements this. With a plain impl for `Option<Roots>`, the compiler would suggest
+/// that type for every optional parameter that lacks its doc comment.
+pub trait IsRoots: From<Roots> {}
+
+impl IsRoots for Roots {}
+
 #[diagnostic::do_not_recommend]
-impl Inject<'_> for Option<Roots> {
+impl<T: IsRoots> Inject<'_> for Option<T> {
     const USES_ROOTS: bool = true;
 
     fn inject(cx: &Context) -> Result<Self> {
-        Ok(cx.roots.clone())
+        Ok(cx.roots.clone().map(T::from))
     }
 }

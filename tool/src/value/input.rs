@@ -57,6 +57,18 @@ pub trait Input: Sized {
     #[doc(hidden)]
     const MAY_FLATTEN: bool = true;
 
+    /// Whether one field of a form can hold this type. It is read only from a `Base`.
+    #[doc(hidden)]
+    const IS_FORM_FIELD: bool = false;
+
+    /// Whether a person can be asked for this type in one form. It is read only from a `Base`.
+    #[doc(hidden)]
+    const IS_FORM: bool = Self::IS_FORM_FIELD;
+
+    /// Whether a form can hold this type as a field of a struct.
+    #[doc(hidden)]
+    const FITS_IN_FORM: bool = <Self::Base as Input>::IS_FORM_FIELD;
+
     /// Reads a flattened value, whose fields are among the entries of `parent`.
     #[doc(hidden)]
     #[inline]
@@ -99,6 +111,7 @@ pub(crate) fn parse<T: Input>(
 pub trait Argument<'a>: Sized {
     type Base;
     const MAY_FLATTEN: bool = false;
+    const CAN_ASK: bool = true;
     fn describe(tables: &mut Tables) -> Field;
     fn read(value: Reader<'a>) -> Result<Self, Invalid>;
 
@@ -111,6 +124,7 @@ pub trait Argument<'a>: Sized {
 impl<T: Input> Argument<'_> for T {
     type Base = T::Base;
     const MAY_FLATTEN: bool = T::MAY_FLATTEN;
+    const CAN_ASK: bool = <T::Base as Input>::IS_FORM;
 
     fn describe(tables: &mut Tables) -> Field {
         <T as Input>::describe(tables)

@@ -158,6 +158,24 @@ async fn a_destructive_tool_runs_only_when_approved() {
 }
 
 #[tokio::test]
+async fn a_question_goes_to_the_application_and_never_to_the_model() {
+    let desk = InputDefinition::new::<u8>("desk", "Which desk?").max(3).ask();
+    let pick_up =
+        DynamicTool::new("pick_up", "Picks up a book.", |inputs: tool::Value, _| async move {
+            Ok(Reply::new(tool::Value::Null).message(format!("At {}.", inputs["desk"])))
+        });
+    let runtime = builder().0.tool(pick_up.input(desk)).build().unwrap();
+    let (agent, calls) = (Agent::new(runtime, Provider::OpenAi, ada()), [("pick_up", json!({}))]);
+    assert!(texts(&agent, &calls).await[0].contains("cannot run without the user's answer"));
+    let agent = agent.ask(async |text, input| {
+        assert_eq!(input.name(), "desk");
+        Some(if text.contains("not valid") { 2 } else { 9 }.into())
+    });
+    assert!(texts(&agent, &calls).await[0].contains("At 2."));
+    assert!(!texts(&agent, &[("pick_up", json!({"desk": 1}))]).await[0].contains("At "));
+}
+
+#[tokio::test]
 async fn a_tool_that_cannot_be_strict_is_declared_whole_and_named() {
     let runtime = builder()
         .0

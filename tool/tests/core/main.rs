@@ -2,6 +2,7 @@
 //! subscribers are kept apart by their ids.
 
 mod arguments;
+mod asking;
 mod definitions;
 mod dialects;
 mod dynamic;

@@ -1,5 +1,6 @@
 //! What an MCP client on a pair of streams receives, and the `Runner` behind the server.
 
+mod asking;
 mod client;
 mod confirmation;
 mod content;

@@ -53,7 +53,10 @@ pub use self::provider::Provider;
 use self::turn::Turn;
 use crate::connect::future::BoxFuture;
 use crate::invoker::AI_AGENTS;
-use crate::{Call, CallError, Caller, Error, Outcome, Question, Result, Runner, Runtime, Value};
+use crate::{
+    Answer, Call, CallError, Caller, Error, InputDefinition, Outcome, Question, Result, Runner,
+    Runtime, Topic, Value,
+};
 
 /// The most read-only calls of one message that run concurrently.
 const MAX_CONCURRENT: usize = 32;
@@ -61,6 +64,7 @@ const MAX_CONCURRENT: usize = 32;
 const CUT_OFF: &str = "this call was cut off before its end, and did not run; send it again, or send less (for no arguments, send {})";
 
 type Approve = dyn Fn(String) -> BoxFuture<'static, bool> + Send + Sync;
+type Ask = dyn Fn(String, InputDefinition) -> BoxFuture<'static, Option<Value>> + Send + Sync;
 
 /// Offers one caller's tools to one provider's models. Cloning it is cheap.
 #[derive(Clone)]
@@ -73,6 +77,7 @@ pub struct Agent {
     strict: bool,
     conversation: Option<Arc<str>>,
     approve: Option<Arc<Approve>>,
+    ask: Option<Arc<Ask>>,
 }
 
 impl Agent {
@@ -80,7 +85,16 @@ impl Agent {
     /// [`approve`](Self::approve) is set.
     pub fn new(runtime: Runtime, provider: Provider, caller: Caller) -> Self {
         let runner = Runner::new();
-        Self { runtime, provider, caller, runner, strict: false, conversation: None, approve: None }
+        Self {
+            runtime,
+            provider,
+            caller,
+            runner,
+            strict: false,
+            conversation: None,
+            approve: None,
+            ask: None,
+        }
     }
 
     /// Uses strict mode for each tool that fits its limits. [`Declarations::notes`] names the
@@ -106,6 +120,16 @@ impl Agent {
         F: Future<Output = bool> + Send + 'static,
     {
         Self { approve: Some(Arc::new(move |question| Box::pin(approve(question)))), ..self }
+    }
+
+    /// Puts the question for each `ask` input to `ask`, which receives the question's text and the
+    /// input's definition. It returns the input's value, or `None` if the person declines. An
+    /// invalid value is asked for again. Without this, every such question is declined.
+    pub fn ask<F>(self, ask: impl Fn(String, InputDefinition) -> F + Send + Sync + 'static) -> Self
+    where
+        F: Future<Output = Option<Value>> + Send + 'static,
+    {
+        Self { ask: Some(Arc::new(move |text, input| Box::pin(ask(text, input)))), ..self }
     }
 
     /// Returns the declarations of the caller's tools, in the provider's format.
@@ -211,10 +235,15 @@ impl Agent {
 
     async fn run(&self, call: Result<Call, CallError>) -> Result<Outcome, CallError> {
         let ask = |question: &Question| {
-            let answer = self.approve.as_ref().map(|approve| approve(question.text().to_owned()));
+            let (text, topic) = (question.text().to_owned(), question.topic().clone());
             async move {
-                let Some(answer) = answer else { return Ok(false) };
-                Ok(answer.await)
+                Ok(match (topic, &self.approve, &self.ask) {
+                    (Topic::Confirmation, Some(approve), _) => approve(text).await.into(),
+                    (Topic::Input(input), _, Some(ask)) => {
+                        ask(text, input).await.map_or(Answer::Declined, Answer::Value)
+                    }
+                    _ => Answer::Declined,
+                })
             }
         };
         self.runner.run_asking(call?, ask).await.map_err(|error| match error.question() {

@@ -71,7 +71,7 @@ fn parse_pairs<'a>(
 
 /// Parses `text` as the input's type. Text that does not parse is passed on unchanged, so that
 /// validation reports it.
-fn parse_value(input: &InputDefinition, text: &str) -> Value {
+pub(super) fn parse_value(input: &InputDefinition, text: &str) -> Value {
     match input.shape() {
         Shape::String | Shape::Entity { .. } => text.into(),
         Shape::List(item) if !text.is_empty() && !text.trim_start().starts_with('[') => {

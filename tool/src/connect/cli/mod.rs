@@ -21,6 +21,7 @@ mod invocation;
 #[cfg(feature = "mcp")]
 mod mcp;
 mod progress_bar;
+mod questions;
 mod run;
 mod schema;
 #[cfg(feature = "http")]

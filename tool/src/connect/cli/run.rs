@@ -1,4 +1,4 @@
-//! The command `run`, which makes one call, asks for confirmation if needed, and prints the result.
+//! The command `run`, which makes one call, asks its questions, and prints the result.
 
 use std::io::{self, IsTerminal};
 use std::pin::pin;
@@ -9,9 +9,9 @@ use clap::{Arg, Command};
 
 use super::args::{flag, invoker_option, option, store_option};
 use super::console::{Failure, note, print};
-use super::inputs;
 use super::invocation::Invocation;
 use super::progress_bar::ProgressBar;
+use super::{inputs, questions};
 use crate::connect::future::run_until;
 use crate::connect::interrupt::interrupt;
 use crate::connect::report::{failure, success};
@@ -39,6 +39,7 @@ pub(super) async fn run(invocation: &Invocation<'_>) -> Result<(), Failure> {
         .by_person();
     let call = inputs::add(invocation, id, call).await?;
     let call = if invocation.is_set("yes") { call.confirmed() } else { call };
+    let call = if questions::can_ask() { call.ask_if_missing() } else { call };
     let runner = Runner::new().timeout(None);
     let result = run_until_interrupted(&runner, call).await;
 
@@ -61,7 +62,7 @@ pub(super) async fn run(invocation: &Invocation<'_>) -> Result<(), Failure> {
     printed
 }
 
-/// Runs `call` with a progress bar and a confirmation on the terminal. Ctrl-C cancels it.
+/// Runs `call` with a progress bar and its questions on the terminal. Ctrl-C cancels it.
 async fn run_until_interrupted(runner: &Runner, call: Call) -> Result<Outcome, CallError> {
     let (bar, signal, is_asking) = (ProgressBar::default(), Signal::new(), AtomicBool::new(false));
     let printer = bar.clone();
@@ -74,13 +75,14 @@ async fn run_until_interrupted(runner: &Runner, call: Call) -> Result<Outcome, C
         call = call.on_progress(move |progress| bar.draw(progress));
     }
     let ask = |question: &Question| {
-        let (text, is_asking) = (question.text().to_owned(), &is_asking);
+        let (text, topic, is_asking) =
+            (question.text().to_owned(), question.topic().clone(), &is_asking);
         bar.erase();
         async move {
             is_asking.store(true, Relaxed);
-            let is_confirmed = ask_on_terminal(&text).await;
+            let answer = questions::ask(&text, topic).await;
             is_asking.store(false, Relaxed);
-            Ok(is_confirmed)
+            answer
         }
     };
     let mut running = pin!(runner.run_asking(call, ask));
@@ -96,20 +98,6 @@ async fn run_until_interrupted(runner: &Runner, call: Call) -> Result<Outcome, C
     }
     let note = "a write that has begun is allowed to finish; interrupt again to exit immediately";
     Err(CallError::from(Error::cancelled()).with_note(note))
-}
-
-/// Asks the person at the terminal. Without a terminal, the answer is no.
-async fn ask_on_terminal(question: &str) -> bool {
-    if !io::stdin().is_terminal() || !io::stderr().is_terminal() {
-        return false;
-    }
-    note(&format!("{question}\nType yes to continue:"));
-    let (sender, answer) = tokio::sync::oneshot::channel();
-    // On tokio's blocking pool, this read would keep the program from exiting until a line is
-    // typed.
-    std::thread::spawn(|| sender.send(io::stdin().lines().next()));
-    let Ok(Some(Ok(line))) = answer.await else { return false };
-    matches!(line.trim().to_lowercase().as_str(), "y" | "yes")
 }
 
 /// Formats a result for a person, or as a model would read it if the invoker reduces its results.

@@ -13,6 +13,8 @@ impl<T: Input> Input for Option<T> {
 
     const OPTIONAL: bool = true;
     const MAY_FLATTEN: bool = false;
+    const IS_FORM_FIELD: bool = T::IS_FORM_FIELD && !T::OPTIONAL;
+    const IS_FORM: bool = T::IS_FORM && !T::OPTIONAL;
 
     fn read(value: Reader<'_>) -> Result<Self, Invalid> {
         match value.token() {

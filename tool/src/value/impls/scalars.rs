@@ -20,6 +20,7 @@ macro_rules! both {
             type Base = $base;
 
             const MAY_FLATTEN: bool = false;
+            const IS_FORM_FIELD: bool = true;
 
             #[inline]
             fn read($value: Reader<'_>) -> Result<Self, Invalid> {

@@ -79,6 +79,22 @@ fn publish_article(
     Saved::fetch(&db, article.id, "Published")
 }
 
+/// Adds a correction to the end of an article. The editor is asked for its wording.
+#[tool(permission = "publish", attaches = false)]
+fn correct_article(
+    /// What to correct.
+    article: Ref<Article>,
+    /// What should the correction tell readers?
+    #[input(ask, min_length = 1, max_length = 500)]
+    correction: &str,
+    db: State<Db>,
+) -> tool::Result<Reply<Saved>> {
+    let (sql, notice) =
+        ("UPDATE nodes SET body = body || ? WHERE id = ?", format!("\n\nCorrection: {correction}"));
+    db.write(|db| Ok(db.execute(sql, params![notice, article.id])?))?;
+    Saved::fetch(&db, article.id, "Corrected")
+}
+
 /// Deletes an article or a page for good.
 #[tool(permission = "delete", destructive)]
 fn delete_node(
