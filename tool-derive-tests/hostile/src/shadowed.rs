@@ -134,3 +134,18 @@ mod indented {
 fn arrive(walked: &mut ::renamed::event::PostInvoke<'_>) {
     walked.set_message("Arrived.");
 }
+
+/// Suggests a walk.
+#[::renamed::prompt(crate = ::renamed, label = "Suggest", permission = "walk", timeout = "1s")]
+async fn suggest() -> ::renamed::Message {
+    ::renamed::Message::user("Walk.")
+}
+
+/// A signpost.
+#[::renamed::resource(crate = ::renamed, uri = "walk://{place}", media_type = "text/plain")]
+fn signpost(
+    /// Where it points.
+    place: ::std::string::String,
+) -> ::std::string::String {
+    place
+}
