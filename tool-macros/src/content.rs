@@ -162,9 +162,13 @@ impl<'a> Content<'a> {
         }
         for (parameter, input) in self.handler.inputs() {
             let (name, pattern) = (input.wire_name(), &parameter.syntax.pat);
+            let options = &input.options.input;
+            let is_hidden = options.locked.is_some() || options.ask.is_some();
             if input.options.is_flattened {
                 errors.at(pattern, "a resource's input cannot be flattened; write a parameter for each variable of the URI");
-            } else if input.options.input.locked.is_none() && !variables.contains(&name) {
+            } else if is_hidden && variables.contains(&name) {
+                errors.at(pattern, "the URI gives this input its value, so it cannot be `locked` or `ask`; remove that option");
+            } else if !is_hidden && !variables.contains(&name) {
                 errors.at(
                     pattern,
                     format!("the URI has no variable for this input; add `{{{name}}}` to `uri`"),

@@ -530,7 +530,8 @@ pub use tool_macros::prompt;
 /// ```
 ///
 /// The function is a free function, sync or async. Its doc comment and parameters are those of a
-/// [tool](macro@crate::tool), and the compiler checks that its inputs are the variables of the URI.
+/// [tool](macro@crate::tool), and the compiler checks that its inputs are the variables of the URI,
+/// apart from those marked `locked` or `ask`.
 ///
 /// | It returns | The contents are |
 /// |---|---|

@@ -16,4 +16,14 @@ fn left_out(
     id.to_string()
 }
 
+/// A note.
+#[tool::resource(uri = "notes://{id}")]
+fn asked(
+    /// Which note?
+    #[input(ask)]
+    id: u32,
+) -> String {
+    id.to_string()
+}
+
 fn main() {}

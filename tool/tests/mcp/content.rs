@@ -68,6 +68,18 @@ fn folder() -> Vec<Media> {
     vec![Media::new("text/plain", "a").with_uri("file:///a"), Media::new("image/png", [1])]
 }
 
+/// A greeting.
+#[resource(uri = "greeting://{word}")]
+fn greeting(
+    /// The word to greet with.
+    word: &str,
+    /// What is your name?
+    #[input(ask)]
+    name: String,
+) -> String {
+    format!("{word}, {name}")
+}
+
 struct Diary(String);
 
 impl Entity for Diary {
@@ -292,4 +304,24 @@ async fn the_builder_and_subscribers_name_them_by_id() {
         assert!(error.contains(problem), "{error}");
     }
     Runtime::builder().only_tools(&["prompt:briefing"]).build().unwrap();
+}
+
+#[tokio::test]
+async fn a_resource_can_ask_the_user_and_its_state_fits_only_its_own_uri() {
+    let answer = json!({"action": "accept", "content": {"name": "Ada"}});
+    let mut client = connect(HANDSHAKE).await;
+    let id = client.start("resources/read", json!({"uri": "greeting://Hello"}));
+    let question = client.receive().await;
+    client.respond(&question, &answer);
+    assert_eq!(client.result_of(id).await["contents"][0]["text"], "Hello, Ada");
+
+    let mut client = connect(STATELESS).await;
+    for (uri, text) in [("greeting://Hello", json!("Hello, Ada")), ("greeting://Bye", json!(null))]
+    {
+        let asked = client.request("resources/read", json!({"uri": "greeting://Hello"})).await;
+        let state = &asked["requestState"];
+        let retry = json!({"uri": uri, "requestState": state, "inputResponses": {"name": answer}});
+        client.start("resources/read", retry);
+        assert_eq!(client.receive().await["result"]["contents"][0]["text"], text);
+    }
 }
