@@ -115,7 +115,9 @@ impl Template {
         for ((name, is_json), group) in self.variables.iter().zip(groups.iter().skip(1)) {
             let text = percent_decode_str(group?.as_str()).decode_utf8().ok();
             let text = text.filter(|text| !escapes_directory(text))?;
-            let parsed = is_json.then(|| text.parse::<serde_json::Value>().ok()).flatten();
+            let parsed = is_json
+                .then(|| serde_json::from_slice::<serde_json::Value>(text.as_bytes()).ok())
+                .flatten();
             let scalar = parsed.filter(|it| it.is_number() || it.is_boolean());
             inputs
                 .push((name.clone(), scalar.map_or_else(|| text.into_owned().into(), Value::from)));

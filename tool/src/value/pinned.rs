@@ -31,7 +31,8 @@ impl Pinned {
 
     /// Reads what [`to_text`](Self::to_text) wrote. Any other text pins nothing.
     pub fn from_text(text: &str) -> Self {
-        let values: BTreeMap<String, _> = serde_json::from_str(text).unwrap_or_default();
+        let values: BTreeMap<String, _> =
+            serde_json::from_slice(text.as_bytes()).unwrap_or_default();
         let pin = |(value, secrets)| Pin { value, secrets, is_redacted: true };
         Self(values.into_iter().map(|(location, value)| (location, pin(value))).collect())
     }

@@ -176,7 +176,7 @@ impl<'a, 'd> Validator<'a, 'd> {
         let children = || inspector.document.children(id).map(|(child, _)| child);
         match (&field.kind, inspector.document.token(id)) {
             (_, Token::Null) if field.nullable => return,
-            (Kind::Record(_), _) => self.record(slot),
+            (Kind::Record(_), _) => self.record(slot, inspector.tables.split(field)),
             (Kind::List(item), _) => self.items(slot, item),
             (Kind::Dictionary(item), _) => self.entries(slot, children(), item),
             (Kind::Any, _) if field.deferred => return,
@@ -184,7 +184,7 @@ impl<'a, 'd> Validator<'a, 'd> {
             (Kind::Any, Token::Map(_)) => self.entries(slot, children(), &ANY),
             (Kind::Tagged(_), _) => {
                 if let Some(variant) = inspector.variant(id, field) {
-                    self.record(Slot::new(id, variant, secret));
+                    self.record(Slot::new(id, variant, secret), inspector.tables.split(variant));
                 }
             }
             (Kind::Mixed(_), _) => self.mixed(slot),
@@ -232,8 +232,15 @@ impl<'a, 'd> Validator<'a, 'd> {
     }
 
     fn items(&mut self, list: Slot<'d>, item: &'d Arc<Field>) {
-        for (child, _) in self.inspector.document.children(list.id) {
-            self.value(Slot::new(child, item, list.secret));
+        // Most long lists hold plain records, whose fields need to be looked up only once.
+        let is_plain = item.hooks.parser.is_none() && !item.constraints.has_uncommon;
+        let members = self.inspector.tables.split(item);
+        for (child, node) in self.inspector.document.children(list.id) {
+            let slot = Slot::new(child, item, list.secret);
+            match (&item.kind, node.token) {
+                (Kind::Record(_), Token::Map(_)) if is_plain => self.record(slot, members),
+                _ => self.value(slot),
+            }
         }
     }
 
@@ -254,9 +261,12 @@ impl<'a, 'd> Validator<'a, 'd> {
         }
     }
 
-    fn record(&mut self, map: Slot<'d>) {
-        let Inspector { document, tables } = self.inspector;
-        let ((fields, rest), mut sent) = (tables.split(map.field), PositionSet::default());
+    fn record(
+        &mut self,
+        map: Slot<'d>,
+        (fields, rest): (&'d [Arc<Field>], Option<&'d Arc<Field>>),
+    ) {
+        let (document, mut sent) = (self.inspector.document, PositionSet::default());
         // Entries usually arrive in the order of declaration, so the next field is tried first.
         let (mut next, mut unlisted) = (0, Vec::new());
         for (child, node) in document.children(map.id) {
