@@ -47,3 +47,12 @@ pub fn safe_name(name: &str) -> std::borrow::Cow<'_, str> {
     safe.truncate(64);
     safe.into()
 }
+
+/// Returns `name` in lower case and without the separators that only join words, so that names in
+/// different styles compare equal. `joins` decides from the characters before and after a separator.
+pub fn fold(name: &str, joins: impl Fn(Option<char>, Option<char>) -> bool) -> String {
+    let is_kept = |(at, char): &(usize, char)| {
+        !"_- ".contains(*char) || !joins(name[..*at].chars().next_back(), name[at + 1..].chars().next())
+    };
+    name.char_indices().filter(is_kept).flat_map(|(_, char)| char.to_lowercase()).collect()
+}

@@ -63,8 +63,8 @@ fn rename(document: &mut Document, map: NodeId, fields: &[Arc<Field>], is_open: 
 /// Drops case and separators. A separator is kept at the start and between digits, because `_id`
 /// is not `id` and `v1_2` is not `v12`.
 fn simplify(name: &str) -> String {
-    let is_digit = |at: usize| name.as_bytes().get(at).is_some_and(u8::is_ascii_digit);
-    let matters = |at: usize| at == 0 || (is_digit(at - 1) && is_digit(at + 1));
-    let kept = name.char_indices().filter(|(at, char)| !"_- ".contains(*char) || matters(*at));
-    kept.flat_map(|(_, char)| char.to_lowercase()).collect()
+    let is_digit = |char: Option<char>| char.is_some_and(|char| char.is_ascii_digit());
+    tool_rules::names::fold(name, |before, after| {
+        before.is_some() && !(is_digit(before) && is_digit(after))
+    })
 }

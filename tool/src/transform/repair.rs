@@ -5,6 +5,8 @@
 
 use std::collections::HashSet;
 
+use tool_rules::names::fold;
+
 use crate::definition::{Format, Shape};
 use crate::event::InputTransform;
 use crate::invoker::Capability;
@@ -144,15 +146,9 @@ fn variant(text: &str, variants: &[InputDefinition]) -> Option<Value> {
 
 /// The only one of `names` that differs from `text` just in case and in how its words are joined.
 fn only_match<'a>(text: &str, names: impl Iterator<Item = &'a str>) -> Option<Value> {
-    let letters = |text: &str| {
-        // Only separators between letters are dropped: `-1` is not `1`, and `1_2` is not `12`.
-        let text: Vec<_> = text.to_lowercase().chars().collect();
-        let is_letter = |at: usize| text.get(at).is_some_and(|char| char.is_alphabetic());
-        let joins = |at: usize| {
-            "_- ".contains(text[at]) && is_letter(at.wrapping_sub(1)) && is_letter(at + 1)
-        };
-        (0..text.len()).filter(|at| !joins(*at)).map(|at| text[at]).collect::<String>()
-    };
+    // Only separators between letters are dropped: `-1` is not `1`, and `1_2` is not `12`.
+    let is_letter = |char: Option<char>| char.is_some_and(char::is_alphabetic);
+    let letters = |text: &str| fold(text, |before, after| is_letter(before) && is_letter(after));
     let (text, wanted) = (text.trim(), letters(text.trim()));
     let mut matching = names.filter(|name| letters(name) == wanted);
     let only = matching.next().filter(|_| matching.next().is_none())?;

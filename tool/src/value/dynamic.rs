@@ -155,7 +155,8 @@ impl Value {
 /// float may differ from the number that was written.
 #[inline]
 pub(super) fn exact_integer(float: f64) -> Option<i128> {
-    (float.fract() == 0.0 && float.abs() <= Value::MAX_SAFE_INTEGER as f64).then(|| float as i128)
+    let is_exact = float.fract() == 0.0 && float.abs() <= Value::MAX_SAFE_INTEGER as f64;
+    if is_exact { Some(float as i128) } else { None }
 }
 
 /// Returns a map's entry, or null if there is none.
