@@ -1,7 +1,10 @@
 //! The first step of a call: parses its arguments into a document, within the limits.
 
+use std::sync::Arc;
+
 use super::names;
 use super::request::Target;
+use crate::definition::Field;
 use crate::invoker::Capability;
 use crate::value::{Definition, Document, ROOT, Token};
 use crate::{Error, Invoker, Result, Value};
@@ -21,6 +24,23 @@ impl Arguments {
     /// The most precise definition of the inputs so far.
     pub fn definition<'a>(&'a self, target: Target<'a>) -> &'a Definition {
         self.refined.as_ref().unwrap_or(&target.tool.0.inputs)
+    }
+
+    /// The definition for logging the inputs. An input whose refiner has not run counts as
+    /// sensitive, because the refiner might have marked it so.
+    pub fn definition_for_logs(&self, declared: &Definition) -> Definition {
+        let definition = self.refined.as_ref().unwrap_or(declared);
+        let is_pending = |input: &Arc<Field>| {
+            input.is_refined() && declared.fields().iter().any(|it| Arc::ptr_eq(it, input))
+        };
+        if !definition.fields().iter().any(is_pending) {
+            return definition.clone();
+        }
+        definition.map_fields(|input| {
+            let mut copy = Field::clone(input);
+            copy.policy.sensitive |= is_pending(input);
+            Arc::new(copy)
+        })
     }
 
     /// Adds the sensitive inputs to the secrets of the call. This is repeated as the inputs change.

@@ -163,7 +163,7 @@ impl Execution {
                 (&placeholder.0, &placeholder.1)
             }
         };
-        let inputs = (&arguments.document, arguments.refined.as_ref().unwrap_or(&tool.0.inputs));
+        let inputs = (&arguments.document, &arguments.definition_for_logs(&tool.0.inputs));
         let elapsed = started.map(|started| started.elapsed()).unwrap_or_default();
         let mut event = Finished { scope: Scope { tool, cx: &call.cx }, inputs, result, elapsed };
         let error = result.err().map(|error| error.kind().as_str());

@@ -29,7 +29,9 @@ event_methods!(Finished);
 
 impl<'a> Finished<'a> {
     /// The inputs as they were when the call ended, with sensitive values masked and locked ones
-    /// left out. This is null if the call ended before its arguments were parsed.
+    /// left out. An input is also masked if the call ended before its refiner ran.
+    ///
+    /// This is null if the call ended before its arguments were parsed.
     pub fn inputs(&self) -> Value {
         let (document, definition) = self.inputs;
         if document.nodes.is_empty() { Value::Null } else { document.masked(definition) }

@@ -170,3 +170,48 @@ async fn a_recursive_type_is_redacted_even_if_its_secret_comes_last() {
     assert_eq!(outcome.json(), format!(r#"{{"result":[{{"kids":[{leaf},{leaf}],"groves":[]}}]}}"#));
     assert!(!outcome.published().to_value().to_string().contains("example"));
 }
+
+async fn secretly(
+    input: tool::InputDefinition,
+    _: &tool::Context,
+) -> tool::Result<tool::InputDefinition> {
+    Ok(input.sensitive())
+}
+
+async fn unchanged(
+    input: tool::InputDefinition,
+    _: &tool::Context,
+) -> tool::Result<tool::InputDefinition> {
+    Ok(input)
+}
+
+/// Sets a field.
+#[tool(operation = "read")]
+fn set_field(
+    #[doc = "Its position."] _n: u8,
+    #[doc = "Its value."]
+    #[input(refine = secretly)]
+    _v: String,
+    #[doc = "A note."]
+    #[input(refine = unchanged)]
+    _w: String,
+) {
+}
+
+#[subscriber(invoker = "batch", tool = "set_field")]
+fn audit_field(event: &Finished<'_>) {
+    Journal::write(event.context(), event.inputs().to_string());
+}
+
+#[tokio::test]
+async fn an_input_is_masked_until_its_refiner_has_run() {
+    let (runtime, journal) = journalled();
+    for (n, note) in [(999, "[sensitive]"), (1, "plain")] {
+        let call = runtime.call_as("set_field", "batch").input("_n", n);
+        assert_eq!(
+            call.input("_v", "hunter2").input("_w", "plain").execute().await.is_ok(),
+            n == 1
+        );
+        assert_eq!(journal.take(), [format!(r#"{{"_n":{n},"_v":"[sensitive]","_w":"{note}"}}"#)]);
+    }
+}
