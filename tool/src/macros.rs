@@ -377,7 +377,7 @@ pub use tool_macros::subscriber;
 /// | Standard containers and conversions of those: `Vec::new()`, `"a".to_owned()`, `vec![1]`, `json!({})` | yes |
 /// | A `const` block: `const { page_size() }` | yes |
 /// | An expression with any other call: `today()`, `Uuid::new_v4()`, `#[serde(default = "path")]` | no |
-/// | A bare `default` or `#[serde(default)]`, which uses the type's `Default` | only if the value is a choice of an enum, or blank: zero, `false` or empty |
+/// | A bare `default` or `#[serde(default)]`, which uses the type's `Default` | only for a number, `bool`, `String`, `Option`, a collection, or an enum with a `#[default]` variant |
 ///
 /// ```
 /// # fn today() -> String { "2030-01-31".to_owned() }

@@ -12,7 +12,7 @@ mod validate;
 
 use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote};
-use syn::{DeriveInput, Generics, parse_quote};
+use syn::{Data, DeriveInput, Generics, parse_quote};
 
 use self::model::{Body, Container};
 use self::spec::Expander;
@@ -24,11 +24,18 @@ pub fn expand(item: &DeriveInput, family: Family) -> TokenStream {
     let mut errors = Errors::default();
     let container = parse::container(item, family, &mut errors);
     validate::body(&container.body, &mut errors);
-    let impls = impls(&container);
+    let impls = impls(&container, has_default_variant(item));
     quote!(#impls #errors)
 }
 
-fn impls(container: &Container<'_>) -> TokenStream {
+/// Whether the type is an enum that derives `Default`, whose default is therefore constant.
+fn has_default_variant(item: &DeriveInput) -> bool {
+    let Data::Enum(data) = &item.data else { return false };
+    let mut attributes = data.variants.iter().flat_map(|variant| &variant.attrs);
+    attributes.any(|it| it.meta.require_path_only().is_ok_and(|path| path.is_ident("default")))
+}
+
+fn impls(container: &Container<'_>, has_default_variant: bool) -> TokenStream {
     let Container { ident: name, family, .. } = *container;
     let tool = &container.crate_path.expand();
     let expander = Expander { tool, family };
@@ -76,6 +83,7 @@ fn impls(container: &Container<'_>) -> TokenStream {
                     const {
                         &#tool::__private::TypeSpec {
                             location: ::core::panic::Location::caller(),
+                            has_default_variant: #has_default_variant,
                             body: #tool::__private::BodySpec::#spec,
                         }
                     },

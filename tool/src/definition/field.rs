@@ -52,6 +52,8 @@ pub struct Field {
     pub(crate) nullable: bool,
     /// The default. If that is computed, this is one sample of it, which `build` validates.
     pub(crate) default: Option<serde_json::Value>,
+    /// Whether the `Default` of the Rust type is known to give the same value every time.
+    pub(crate) has_constant_type_default: bool,
     pub(crate) examples: Vec<serde_json::Value>,
     /// Whether the field comes from a JSON Schema, whose rules differ from ours: its default is only
     /// published and never filled in, and null is never a way to leave it out.
@@ -140,6 +142,7 @@ impl Field {
             required: true,
             nullable: false,
             default: None,
+            has_constant_type_default: false,
             examples: Vec::new(),
             imported: false,
             deferred: false,
@@ -182,9 +185,13 @@ impl Field {
         Self { label: old.label.clone(), required: old.required, nullable: old.nullable, ..named }
     }
 
+    pub(crate) fn constant_type_default(self, is_constant: bool) -> Self {
+        Self { has_constant_type_default: is_constant, ..self }
+    }
+
     /// Turns the definition of `T` into the definition of `Option<T>`.
     pub(crate) fn optional(self) -> Self {
-        Self { nullable: !self.required, required: false, ..self }
+        Self { nullable: !self.required, required: false, ..self }.constant_type_default(true)
     }
 
     /// Turns this into the definition of a list's items or a dictionary's values. An item cannot

@@ -79,7 +79,7 @@ pub trait Input: Sized {
     #[doc(hidden)]
     fn describe(tables: &mut Tables) -> Field {
         // Validation tries a hand-written `read`, so that its error is reported with the others.
-        let base = <Self::Base as Input>::describe(tables);
+        let base = <Self::Base as Input>::describe(tables).constant_type_default(false);
         tables.with_parser::<Self>(base, parse::<Self>)
     }
 
@@ -145,7 +145,7 @@ impl<'a> Argument<'a> for &'a str {
     type Base = String;
 
     fn describe(_: &mut Tables) -> Field {
-        Field::new(Kind::String)
+        Field::new(Kind::String).constant_type_default(true)
     }
 
     fn read(value: Reader<'a>) -> Result<Self, Invalid> {

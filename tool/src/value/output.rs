@@ -40,7 +40,7 @@ pub trait Output {
 
     #[doc(hidden)]
     fn describe(tables: &mut Tables) -> Field {
-        Self::Base::describe(tables)
+        Self::Base::describe(tables).constant_type_default(false)
     }
 
     #[doc(hidden)]

@@ -183,3 +183,58 @@ fn only_a_destructive_tool_can_skip_the_question() {
     let error = crate::fixture::builder().tool(tool.confirm(false)).build().unwrap_err();
     assert!(error.to_string().contains("only a destructive tool asks"), "{error}");
 }
+
+#[derive(Input)]
+struct Revision(u32);
+
+impl Default for Revision {
+    fn default() -> Self {
+        static NEXT: AtomicU32 = AtomicU32::new(0);
+        Self(NEXT.fetch_add(1, Relaxed))
+    }
+}
+
+#[derive(Input)]
+enum Shift {
+    Day,
+    Night,
+}
+
+impl Default for Shift {
+    fn default() -> Self {
+        static NEXT: AtomicU32 = AtomicU32::new(0);
+        if NEXT.fetch_add(1, Relaxed).is_multiple_of(2) { Self::Day } else { Self::Night }
+    }
+}
+
+/// Starts a shift.
+///
+/// # Returns
+///
+/// The revision and the shift.
+#[tool(operation = "read")]
+fn start_shift(
+    #[doc = "The revision."]
+    #[input(default)]
+    revision: Revision,
+    #[doc = "The shift."]
+    #[input(default)]
+    shift: Shift,
+    #[doc = "Who works."]
+    #[input(default)]
+    _staff: Vec<Shift>,
+) -> [u32; 2] {
+    [revision.0, shift as u32]
+}
+
+#[tokio::test]
+async fn a_hand_written_default_is_computed_for_each_call() {
+    let runtime = runtime();
+    let start = async || runtime.call("start_shift").execute().await.unwrap();
+    let (first, second) = (start().await, start().await);
+    let [first, second] = [&first, &second].map(|it| it.returned::<[u32; 2]>().unwrap());
+    assert!(first[0] != second[0] && first[1] != second[1], "{first:?} {second:?}");
+    let tool = runtime.describe("start_shift", None, &Caller::anonymous()).await.unwrap();
+    let published: Vec<_> = tool.inputs().map(|input| input.default().is_some()).collect();
+    assert_eq!(published, [false, false, true]);
+}

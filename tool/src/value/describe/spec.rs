@@ -81,6 +81,8 @@ pub enum FormSpec {
 #[doc(hidden)]
 pub struct TypeSpec {
     pub location: &'static Location<'static>,
+    /// Whether this is an enum with a `#[default]` variant.
+    pub has_default_variant: bool,
     pub body: BodySpec,
 }
 
@@ -162,6 +164,7 @@ impl TypeSpec {
     #[inline]
     pub fn describe<T>(&self, tables: &mut Tables) -> Field {
         self.build(Key::of::<T>(), std::any::type_name::<T>(), tables)
+            .constant_type_default(self.has_default_variant)
     }
 
     fn build(&self, key: Key, rust_type: &'static str, tables: &mut Tables) -> Field {
@@ -201,10 +204,9 @@ impl Opt {
             Self::Alias(alias) => field.aliases.push(alias.to_owned()),
             Self::Default(value) => field.set_default(value()),
             Self::ComputedDefault(compute) | Self::TypeDefault(compute) => {
-                let sample = compute();
-                let is_constant = matches!(self, Self::TypeDefault(_))
-                    && (field.constraints.choices.is_some() || is_blank(&sample));
-                field.set_default(sample);
+                let is_constant =
+                    matches!(self, Self::TypeDefault(_)) && field.has_constant_type_default;
+                field.set_default(compute());
                 if !is_constant {
                     tables
                         .defaults
@@ -235,13 +237,5 @@ impl Opt {
             Self::Omissible => field.required = false,
             Self::Flatten | Self::Fits(()) => {}
         }
-    }
-}
-
-/// Whether `value` holds nothing but nulls, zeros, `false`, empty strings and empty lists.
-fn is_blank(value: &Json) -> bool {
-    match value.as_object() {
-        Some(entries) => entries.values().all(is_blank),
-        None => matches!(&*value.to_string(), "null" | "false" | "0" | "0.0" | r#""""# | "[]"),
     }
 }

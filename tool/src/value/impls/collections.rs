@@ -110,7 +110,7 @@ fn read_items<T: Input>(list: Reader<'_>) -> Result<Vec<T>, Invalid> {
 }
 
 fn list(item: Field) -> Field {
-    Field::new(Kind::List(item.into_item()))
+    Field::new(Kind::List(item.into_item())).constant_type_default(true)
 }
 
 fn set(item: Field) -> Field {
@@ -120,7 +120,8 @@ fn set(item: Field) -> Field {
 }
 
 fn array<const N: usize>(item: Field) -> Field {
-    let mut field = list(item);
+    let is_constant = item.has_constant_type_default;
+    let mut field = list(item).constant_type_default(is_constant);
     (field.constraints.min_items, field.constraints.max_items) = (Some(N), Some(N));
     field
 }

@@ -35,7 +35,7 @@ macro_rules! dictionary {
             }
 
             fn describe(tables: &mut Tables) -> Field {
-                Field::new(Kind::Dictionary(<$item as Input>::describe(tables).into_item()))
+                Field::new(Kind::Dictionary(<$item as Input>::describe(tables).into_item())).constant_type_default(true)
             }
         }
 
@@ -49,7 +49,7 @@ macro_rules! dictionary {
             }
 
             fn describe(tables: &mut Tables) -> Field {
-                Field::new(Kind::Dictionary(<$item as Output>::describe(tables).into_item()))
+                Field::new(Kind::Dictionary(<$item as Output>::describe(tables).into_item())).constant_type_default(true)
             }
         }
     };

@@ -34,7 +34,7 @@ macro_rules! both {
 
             fn describe(tables: &mut Tables) -> Field {
                 let describe: fn(&mut Tables) -> Field = $describe;
-                describe(tables)
+                describe(tables).constant_type_default(true)
             }
         }
 
@@ -51,7 +51,7 @@ macro_rules! both {
 
             fn describe(tables: &mut Tables) -> Field {
                 let describe: fn(&mut Tables) -> Field = $describe;
-                describe(tables)
+                describe(tables).constant_type_default(true)
             }
         }
     };
