@@ -35,7 +35,7 @@ fn count(
     (1..=to).for_each(|done| cx.progress(done, Some(to), "Counting"));
     cx.log(LogLevel::Debug, "Counted");
     cx.log(LogLevel::Notice, format_args!("Reached {to}"));
-    Reply::new(to).attach(Media::new("image/png", *b"png"))
+    Reply::new(to).attach(Media::new("image/png", *b"\x89PNG\r\n\x1a\n\0\0\0\r"))
 }
 
 /// Stands for any destructive tool.
@@ -179,7 +179,7 @@ async fn a_call_gives_its_outputs_and_media_or_an_error() {
         let client = connect(version, true).await;
         let result = call(&client, "count", json!({"to": 3})).await;
         assert!(result.get("structuredContent").is_none());
-        let image = json!({"type": "image", "data": "cG5n", "mimeType": "image/png"});
+        let image = json!({"type": "image", "data": "iVBORw0KGgoAAAAN", "mimeType": "image/png"});
         assert_eq!(result["content"], json!([{"type": "text", "text": r#"{"result":3}"#}, image]));
         assert_refused(&call(&client, "count", json!({})).await, "invalid input: to");
         let unknown = client.call_tool(CallToolRequestParams::new("nothing")).await.unwrap_err();

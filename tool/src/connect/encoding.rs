@@ -15,3 +15,19 @@ pub(super) fn envelope<'a, T: serde::Deserialize<'a>>(bytes: &'a [u8]) -> Result
 pub(super) fn base64(media: &crate::Media) -> String {
     base64::Engine::encode(&base64::prelude::BASE64_STANDARD, media.bytes())
 }
+
+/// The type that an image's bytes have, which may differ from its stated type. This is `None` for
+/// anything but PNG, JPEG, GIF and WebP, which are the types that model providers accept.
+#[cfg(any(feature = "agent", feature = "mcp"))]
+pub(super) fn image_type(media: &crate::Media) -> Option<&'static str> {
+    use imagesize::ImageType;
+
+    media.media_type().get(..6).filter(|start| start.eq_ignore_ascii_case("image/"))?;
+    match imagesize::image_type(media.bytes()).ok()? {
+        ImageType::Png => Some("image/png"),
+        ImageType::Jpeg => Some("image/jpeg"),
+        ImageType::Gif => Some("image/gif"),
+        ImageType::Webp => Some("image/webp"),
+        _ => None,
+    }
+}

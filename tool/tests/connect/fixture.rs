@@ -176,7 +176,7 @@ async fn picture(cx: &Context) -> Media {
         cx.progress(done, Some(2), "Drawing");
         tokio::time::sleep(Duration::from_millis(60)).await;
     }
-    Media::new("image/png", *b"PNG")
+    Media::new("image/png", *b"\x89PNG\r\n\x1a\n\0\0\0\r")
 }
 
 /// Waits to be cancelled or released, and counts a write in the second case.

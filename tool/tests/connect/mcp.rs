@@ -107,7 +107,7 @@ async fn outputs_are_both_text_and_structured_and_a_failure_is_only_text() {
     );
     assert_eq!(
         result("2025-11-25", json!({"name": "picture"})).await,
-        json!({"content": [{"type": "image", "data": "UE5H", "mimeType": "image/png"}]})
+        json!({"content": [{"type": "image", "data": "iVBORw0KGgoAAAAN", "mimeType": "image/png"}]})
     );
 }
 

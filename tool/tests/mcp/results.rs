@@ -66,8 +66,10 @@ async fn ids(#[doc = "The ids."] ids: Vec<i64>, #[doc = "Its length."] padding: 
 async fn attach(
     #[doc = "The media type."] media_type: Option<String>,
     #[doc = "The URI."] uri: Option<String>,
+    #[doc = "Whether the content is a PNG."] png: Option<bool>,
 ) -> Reply<u8> {
-    let media = media_type.map(|media_type| Media::new(media_type, "abc"));
+    let bytes: &[u8] = if png.unwrap_or(false) { b"\x89PNG\r\n\x1a\n\0\0\0\r" } else { b"abc" };
+    let media = media_type.map(|media_type| Media::new(media_type, bytes));
     let media = media.map(|media| uri.into_iter().fold(media, Media::with_uri));
     media.into_iter().fold(Reply::new(1), Reply::attach)
 }
@@ -152,8 +154,7 @@ async fn a_result_with_an_attachment_has_only_content_blocks() {
         json!({"type": "resource", "resource": resource})
     };
     for (media_type, expected) in [
-        ("image/png", block("image", "image/png")),
-        ("Image/JPEG; q=1", block("image", "image/jpeg")),
+        ("image/png", resource("image/png", "blob", "YWJj")),
         ("audio/wav", block("audio", "audio/wav")),
         ("image/svg+xml", resource("image/svg+xml", "text", "abc")),
         ("image/tiff", resource("image/tiff", "blob", "YWJj")),
@@ -167,7 +168,11 @@ async fn a_result_with_an_attachment_has_only_content_blocks() {
         assert!(result.get("structuredContent").is_none());
     }
 
-    let (_, result) = call("attach", json!({"media_type": "image/gif", "uri": "file:///a"})).await;
-    assert_eq!(result["content"][1]["text"], "Image: file:///a");
-    assert_eq!(result["content"][2], block("image", "image/gif"));
+    for label in ["image/png", "Image/JPEG; q=1", "image/jpg"] {
+        let (_, result) =
+            call("attach", json!({"media_type": label, "uri": "file:///a", "png": true})).await;
+        assert_eq!(result["content"][1]["text"], "Image: file:///a");
+        let image = json!({"type": "image", "data": "iVBORw0KGgoAAAAN", "mimeType": "image/png"});
+        assert_eq!(result["content"][2], image);
+    }
 }

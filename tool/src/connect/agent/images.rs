@@ -3,11 +3,9 @@
 //! An image that a provider rejects stays in the conversation and fails every later request. An
 //! image is therefore sent only if its real type and its size are within the provider's limits.
 
-use imagesize::ImageType;
-
 use super::provider::Provider;
 use super::turn::Turn;
-use crate::connect::encoding::base64;
+use crate::connect::encoding::{base64, image_type};
 use crate::{Media, Value};
 
 /// The most Base64 in the answers to one message. Gemini's limit for a whole request is 20 MB, and
@@ -41,7 +39,9 @@ impl Images {
 
     /// Returns `media` as a part of a tool's result, if the provider accepts it there.
     pub fn encode(&mut self, media: &Media) -> Option<Value> {
-        let media_type = self.accepted_type(media)?;
+        // OpenAI rejects an animated GIF, and Gemini rejects any.
+        let media_type = image_type(media)
+            .filter(|it| *it != "image/gif" || self.provider == Provider::Anthropic)?;
         let length = media.bytes().len().div_ceil(3) * 4;
         let is_too_large = self.provider == Provider::Anthropic
             && (length > ANTHROPIC_MAX_BYTES
@@ -68,21 +68,6 @@ impl Images {
                 Value::map([("mimeType", media_type), ("data", &data)]),
             )]),
         })
-    }
-
-    /// Returns the type that an image's bytes have, which may differ from its stated type.
-    fn accepted_type(&self, media: &Media) -> Option<&'static str> {
-        if !media.media_type().to_ascii_lowercase().starts_with("image/") {
-            return None;
-        }
-        match imagesize::image_type(media.bytes()).ok()? {
-            ImageType::Png => Some("image/png"),
-            ImageType::Jpeg => Some("image/jpeg"),
-            ImageType::Webp => Some("image/webp"),
-            // OpenAI rejects an animated GIF, and Gemini rejects any.
-            ImageType::Gif if self.provider == Provider::Anthropic => Some("image/gif"),
-            _ => None,
-        }
     }
 }
 

@@ -11,12 +11,9 @@ use serde_json::json;
 
 use super::json::{self, Verbatim};
 use super::version::Version;
-use crate::connect::encoding::base64;
+use crate::connect::encoding::{base64, image_type};
 use crate::invoker::Capability;
 use crate::{CallError, Invoker, Media, Outcome, ToolDefinition, Value};
-
-/// The image types that model providers accept. Hosts discard or fail on any other image block.
-const IMAGE_TYPES: [&str; 4] = ["image/png", "image/jpeg", "image/gif", "image/webp"];
 
 /// Converts the result of a call to the JSON of a `CallToolResult`, for an MCP front end of your
 /// own.
@@ -220,13 +217,13 @@ pub(super) fn push_attachment<'a>(
     version: Version,
 ) {
     let mime_type = media.media_type();
-    // Media types ignore case and may have parameters, but providers accept one spelling.
-    let essence = mime_type.split(';').next().unwrap_or_default().trim().to_ascii_lowercase();
-    if let Some(mime_type) = IMAGE_TYPES.into_iter().find(|known| *known == essence) {
+    let is_audio = mime_type.get(..6).is_some_and(|start| start.eq_ignore_ascii_case("audio/"));
+    // Hosts discard or fail on an image block of any other type, or of the wrong type.
+    if let Some(mime_type) = image_type(media) {
         // An image block has no URI, and not every host shows the model an image in a resource.
         content.extend(media.uri().map(|uri| Block::Text { text: format!("Image: {uri}").into() }));
         content.push(Block::Image { data: base64(media), mime_type });
-    } else if essence.starts_with("audio/") && media.uri().is_none() && version.has_audio() {
+    } else if is_audio && media.uri().is_none() && version.has_audio() {
         content.push(Block::Audio { data: base64(media), mime_type });
     } else {
         let resource = Resource::new(media, || format!("attachment:{}", index + 1).into());
