@@ -108,37 +108,23 @@ fn needs_structured_content(outcome: &Outcome) -> bool {
         && (outcome.custom_text().is_none() || is_always_structured(outcome.published()))
 }
 
-/// The entries of `structuredContent` that follow the outputs.
-#[derive(Serialize)]
-struct Notes<'a> {
-    #[serde(rename = "_message", skip_serializing_if = "String::is_empty")]
-    message: String,
-    #[serde(rename = "_hints", skip_serializing_if = "Vec::is_empty")]
-    hints: Vec<&'a str>,
-}
-
 /// The outputs as a JSON object, with the message and hints if there are any.
 fn structured_content(outcome: &Outcome) -> Cow<'_, str> {
     let digits = exact_digits_hint(outcome);
     // A subscriber's text is meant for the model, and has no other place in a published schema.
     let message: Vec<_> =
         outcome.custom_text().into_iter().chain(outcome.custom_message()).collect();
-    let notes = Notes {
-        message: message.join("\n"),
-        hints: outcome.hints().iter().chain(&digits).map(String::as_str).collect(),
-    };
-    if notes.message.is_empty() && notes.hints.is_empty() {
+    let (message, hints) =
+        (message.join("\n"), Vec::from_iter(outcome.hints().iter().chain(&digits)));
+    if message.is_empty() && hints.is_empty() {
         return outcome.json().into();
     }
-    merge_objects(outcome.json(), json::to_string(&notes)).into()
-}
-
-/// Joins the entries of two compact JSON objects without parsing them. `second` is not empty.
-fn merge_objects(first: &str, second: String) -> String {
-    match first.strip_suffix('}') {
-        Some("{") | None => second,
-        Some(unclosed) => [unclosed, ",", &second[1..]].concat(),
+    let mut content = outcome.outputs();
+    if let Value::Map(entries) = &mut content {
+        entries.extend((!message.is_empty()).then(|| ("_message".into(), message.into())));
+        entries.extend((!hints.is_empty()).then(|| ("_hints".into(), hints.into_iter().collect())));
     }
+    content.to_string().into()
 }
 
 /// A hint that spells out every integer beyond 2^53.
