@@ -52,7 +52,8 @@ pub fn safe_name(name: &str) -> std::borrow::Cow<'_, str> {
 /// different styles compare equal. `joins` decides from the characters before and after a separator.
 pub fn fold(name: &str, joins: impl Fn(Option<char>, Option<char>) -> bool) -> String {
     let is_kept = |(at, char): &(usize, char)| {
-        !"_- ".contains(*char) || !joins(name[..*at].chars().next_back(), name[at + 1..].chars().next())
+        !"_- ".contains(*char)
+            || !joins(name[..*at].chars().next_back(), name[at + 1..].chars().next())
     };
     name.char_indices().filter(is_kept).flat_map(|(_, char)| char.to_lowercase()).collect()
 }
