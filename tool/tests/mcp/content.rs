@@ -29,7 +29,10 @@ async fn read_book(
 ) -> tool::Result<Vec<Message>> {
     let book = book.ok_or_else(|| Error::failed(format!("shelf {shelf} is locked")))?;
     let notes = Media::new("text/plain", book).with_uri("a:notes");
-    Ok(vec![Message::user(notes), Message::assistant(Media::new("image/png", [1]))])
+    Ok(vec![
+        Message::user(notes),
+        Message::assistant(Media::new("image/png", *b"\x89PNG\r\n\x1a\n\0\0\0\r")),
+    ])
 }
 
 /// Needs a permission.
@@ -65,7 +68,10 @@ async fn byte(
 /// A fixed resource that the templates also match.
 #[resource(uri = "file:///bytes/all")]
 fn folder() -> Vec<Media> {
-    vec![Media::new("text/plain", "a").with_uri("file:///a"), Media::new("image/png", [1])]
+    vec![
+        Media::new("text/plain", "a").with_uri("file:///a"),
+        Media::new("image/png", *b"\x89PNG\r\n\x1a\n\0\0\0\r"),
+    ]
 }
 
 /// A greeting.
@@ -160,7 +166,7 @@ async fn a_prompt_takes_strings_and_returns_messages() {
         let resource = json!({"uri": "a:notes", "mimeType": "text/plain", "text": "book-1"});
         let expected = json!([
             {"role": "user", "content": {"type": "resource", "resource": resource}},
-            {"role": "assistant", "content": {"type": "image", "data": "AQ==", "mimeType": "image/png"}},
+            {"role": "assistant", "content": {"type": "image", "data": "iVBORw0KGgoAAAAN", "mimeType": "image/png"}},
         ]);
         assert_eq!(client.request("prompts/get", params).await["messages"], expected);
 
