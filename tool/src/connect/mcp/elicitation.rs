@@ -21,6 +21,7 @@ pub(super) fn form(message: &str, input: Option<&InputDefinition>, version: Vers
 
 /// Writes a form's schema with only the keywords that the specification allows. Any other
 /// constraint goes into the description, and the runtime enforces it.
+#[allow(clippy::field_reassign_with_default, reason = "`Options` is non-exhaustive")]
 fn schema(input: &InputDefinition, version: Version) -> Value {
     let mut options = Options::default();
     options.supports = match version.has_form_defaults() {
