@@ -1,4 +1,5 @@
-//! Compares literal bounds, which `Builder::build` also does for constants.
+//! Compares bounds that are written as literals. `Builder::build` makes the same comparison for
+//! bounds that are given as constants.
 //!
 //! `tool-derive-tests` compiles this file as a module and runs both implementations on one table of
 //! cases, so it may only use the standard library.

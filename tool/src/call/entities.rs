@@ -73,7 +73,8 @@ impl<'d> Reference<'d> {
         ids.into_iter().flatten()
     }
 
-    /// The message for an entity that is missing or forbidden. The two must read the same.
+    /// The message for an entity that is missing or forbidden. Both cases must have the same
+    /// message.
     fn not_found(&self, document: &Document) -> String {
         let noun = self.wanted.noun();
         match &self.source {
@@ -100,7 +101,8 @@ pub(super) async fn load(
     slots: Vec<EntitySlot<'_>>,
 ) -> Result<()> {
     let (cx, repair) = (&call.cx, call.cx.has(Capability::Repair));
-    // A person types a prompt's arguments, and a resource's URI must outlast any handle.
+    // Only tools use handles. A prompt's arguments are typed by a person, and a resource's URI must
+    // stay valid after a handle would have expired.
     let uses_handles = cx.has(Capability::Handles) && !call.by_person && call.role == Role::Tool;
     let suppliers = LazyLock::new(|| Suppliers::new(&call.registry, call.invoker(), cx.caller()));
     let references: Vec<_> =

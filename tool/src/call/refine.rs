@@ -12,8 +12,9 @@ use crate::registry::{lint, order};
 use crate::value::{Definition, Document, Invalid, ROOT, Reader, Tables};
 use crate::{Error, ErrorKind, InputDefinition, Result};
 
-/// Refines and accepts each input that has a refiner or is asked for. The other inputs are accepted
-/// already. Returns the first question that has no valid answer, unless the caller's inputs are wrong.
+/// Refines, transforms, validates and loads each input that has a refiner or is an `ask` input. The
+/// other inputs have already been processed. Fails if any of the caller's inputs is invalid, and
+/// otherwise returns the first question that has no valid answer.
 pub(super) async fn accept_refined(
     target: Target<'_>,
     arguments: &mut Arguments,

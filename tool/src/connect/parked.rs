@@ -5,8 +5,8 @@
 //! shares the store can then resume the call.
 //!
 //! The entry's value is a digest of the call, followed by the call's pinned defaults and answers.
-//! The token is the key of that digest and is never stored, so someone who can read the store cannot test
-//! guesses at the arguments.
+//! The digest is an HMAC with the token as its secret key. The token is never stored, so someone
+//! who can read the store cannot use the digest to check a guess at the arguments.
 
 use std::time::Duration;
 
@@ -18,8 +18,8 @@ use crate::{Call, CallError, Result, Topic, Value};
 /// How long a person has to answer a question.
 pub(super) const ANSWER_TIMEOUT: Duration = Duration::from_mins(10);
 
-/// Starts the token of any question but a confirmation. The entry's key depends on the whole token,
-/// so a client cannot turn one kind into the other.
+/// The prefix of the token for every question except a confirmation. The entry's key depends on the
+/// whole token, so a client cannot change a token's kind by adding or removing the prefix.
 const INPUT_PREFIX: &str = "input.";
 
 /// Whether `token` was issued for a confirmation. No other token may confirm a call.

@@ -47,8 +47,10 @@ impl Secrets {
         // Tools often trim a value before they use it.
         let value = value.trim();
         if value.chars().nth(MIN_CHARACTERS - 1).is_some() {
-            // Error messages shorten long values. URL parsers keep a `%41` that is already in the
-            // value, and the search then decodes it together with the escapes that they added.
+            // Two more spellings are stored. Error messages shorten long values, so one is the
+            // shortened value. The other is the percent-decoded value: a URL parser keeps an escape
+            // such as `%41` that is already in the value, and the search decodes that escape
+            // together with the ones that the parser added.
             let decoded = Layer::new(value).decode(decode_percent).map(|layer| layer.bytes);
             let decoded = decoded.filter(|bytes| bytes.len() >= MIN_CHARACTERS);
             let spellings = [value.into(), shorten(value).as_bytes().to_vec()];
@@ -62,8 +64,8 @@ impl Secrets {
         self.mask_except(text, || "")
     }
 
-    /// Like [`mask`](Self::mask), but keeps the secrets that also occur in the text that `shown`
-    /// returns, which the reader receives anyway.
+    /// Like [`mask`](Self::mask), but does not mask a secret that also occurs in the text returned
+    /// by `shown`, because the reader receives that text anyway.
     pub fn mask_except<'a>(&self, text: &mut String, shown: impl FnOnce() -> &'a str) -> bool {
         let values = lock(&self.0);
         let mut found = find(&values, text);

@@ -22,8 +22,8 @@ pub(crate) fn narrow(
         label: refined.label.clone(),
         description: refined.description.clone(),
         examples: refined.examples.clone(),
-        // `required` stays as declared. A definition that a refiner builds from nothing is
-        // required only because that is the default.
+        // `required` stays as declared. New definitions are required by default, so `refined` may
+        // be required even though the refiner did not ask for that.
         ..declared.clone()
     };
     if matches!(declared.kind, Kind::Any) {

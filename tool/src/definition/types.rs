@@ -109,8 +109,8 @@ impl Types {
         }
     }
 
-    /// Applies `change` to `root` and to every field within it. Other fields may share a named
-    /// type, so each is copied under a new key.
+    /// Applies `change` to `root` and to every field within it. Fields outside `root` may use the
+    /// same named types, so each named type is copied under a new key and the copy is changed.
     pub(crate) fn change_all(&mut self, root: &mut Field, change: &dyn Fn(&mut Field)) {
         self.change_once(root, change, &mut BTreeMap::new());
     }

@@ -1,4 +1,5 @@
-//! Checks the inputs that a person answers, and hides them from an invoker that asks for them.
+//! Checks `ask` inputs, whose values come from a person. For an invoker that can ask a person, it
+//! also removes those inputs from the published definition.
 
 use std::sync::Arc;
 

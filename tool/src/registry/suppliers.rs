@@ -5,10 +5,12 @@ use crate::definition::{EntityType, Field, Kind, Role};
 use crate::value::Definition;
 use crate::{Caller, ToolDefinition};
 
-/// The handles that a caller can obtain, starting with none.
+/// The entity handles that a caller can obtain by calling tools, if the caller starts with no
+/// handles.
 pub(crate) struct Suppliers<'a> {
     tools: Vec<&'a ToolDefinition>,
-    /// Each type of entity that can be obtained, with a tool that returns it without needing one.
+    /// Each entity type that can be obtained, paired with a tool that returns that type and does
+    /// not require it as an input.
     supplied: Vec<(&'a EntityType, &'a ToolDefinition)>,
 }
 

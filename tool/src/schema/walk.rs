@@ -120,8 +120,9 @@ impl<'d> Walk<'d> {
         }
     }
 
-    /// Returns the schema for a map's unlisted keys. An imported map that was silent on them gets
-    /// `true`, which says the same in far fewer tokens than a list of every type.
+    /// Returns the schema for the values of a map's unlisted keys. If an imported schema did not
+    /// restrict those values, the result is `true`, which takes far fewer tokens than the
+    /// equivalent list of every type.
     fn other_values(&mut self, values: &'d Field) -> Value {
         let is_free = matches!(values.kind, Kind::Any) && values.constraints.values.is_none();
         if is_free && values.imported { true.into() } else { self.field(values) }

@@ -1,6 +1,7 @@
 //! Marker traits that let the compiler check that an option fits its type.
 //!
-//! The macros require them of a type's `Base`, so they also work for aliases and newtypes.
+//! The macros put these trait bounds on a type's `Input::Base`, not on the type itself, so the
+//! checks also work for aliases and newtypes.
 
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet, HashSet};
@@ -71,8 +72,9 @@ impl<T: Listed> Listed for Option<T> {
     type Item = T::Item;
 }
 
-// No `Base` is a slice. This impl lets the macros write `T` as `<[T] as Listed>::Item`, which they can
-// give any span, so that an error points at the option.
+// This impl lets the macros write a type `T` as `<[T] as Listed>::Item`. They can give that path
+// any span, so that a compile error points at the option. The impl does not affect which types
+// count as lists, because a `Base` is never a slice.
 #[diagnostic::do_not_recommend]
 impl<T> Listed for [T] {
     type Item = T;

@@ -1,4 +1,5 @@
-//! One way to satisfy a schema, and the questions that can be answered about it.
+//! An [`Alternative`] is one way to satisfy a schema. Its methods report which types, values and
+//! properties it allows.
 
 use std::fmt::Display;
 
@@ -96,7 +97,8 @@ pub(super) fn one_or_many(value: &Json) -> &[Json] {
 #[derive(Clone, Default)]
 pub(super) struct Alternative<'s> {
     pub parts: Vec<Subschema<'s>>,
-    /// The schemas that only describe the value, such as one with `$ref` in draft-07.
+    /// The schemas to read annotations from. Unlike `parts`, this includes schemas that describe
+    /// the value without restricting it, such as a draft-07 schema with `$ref`.
     pub annotations: Vec<Subschema<'s>>,
     /// Each schema whose `oneOf` led here, and the position of the branch that was taken.
     pub branches: Vec<(Subschema<'s>, usize)>,

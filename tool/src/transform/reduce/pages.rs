@@ -5,7 +5,7 @@ pub(super) struct Page<'a> {
     pub tokens: usize,
 }
 
-/// The cost of one token. Characters cost fractions of it.
+/// The number of cost units in one token. Most characters cost a fraction of a token.
 const TOKEN: usize = 12;
 
 /// Splits `text` into pages without dropping anything. Each page ends at its last line break, or else at the

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use super::tables::Tables;
 use crate::definition::{Field, Kind};
 
-/// Only a type that is flattened into itself is described again this many times over.
+/// The limit on nested repeat descriptions in [`describe_whole`]. Only a type that is flattened
+/// into itself reaches the limit.
 const MAX_REENTRIES: u8 = 32;
 
 /// Describes a type that is to be flattened, so that its members are known.
@@ -60,9 +61,11 @@ pub(super) fn members(field: &Field, tables: &Tables) -> Vec<Arc<Field>> {
     members
 }
 
-/// Moves the member that defines the values of unlisted keys to the end, where a record has it.
+/// Moves the rest member, which defines the values of unlisted keys, to the end of `members`. A
+/// record expects its rest member to be last.
 pub(super) fn put_rest_last(members: &mut Vec<Arc<Field>>) {
     members.sort_by_key(|member| member.name.is_empty().then_some(member.policy.locked));
-    // A locked one only passes unlisted keys on to serde, so it gives way to any other.
+    // A locked rest member only passes unlisted keys on to serde, so it is dropped if there is
+    // another rest member.
     members.dedup_by(|later, earlier| earlier.name.is_empty() && later.policy.locked);
 }
