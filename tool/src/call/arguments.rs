@@ -86,6 +86,7 @@ pub(super) fn parse(
     if plan.has_aliases {
         document.is_from_model = call.cx.invoker().is_some_and(Invoker::is_model);
         names::resolve_aliases(&mut document, &tool.0.inputs.tables, ROOT, tool.0.inputs.fields());
+        names::resolve_serde_aliases(&mut document, &tool.0.inputs);
     }
     Ok(document)
 }

@@ -2,6 +2,7 @@
 //!
 //! There is one call to `Entity::load_many` for each Rust type, however many ids the call has.
 
+use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::{Arc, LazyLock};
 
@@ -122,16 +123,13 @@ pub(super) async fn load(
 
     let mut found = BTreeMap::new();
     for Reference { wanted, .. } in &references {
-        if !found.contains_key(&wanted.loader) {
+        if let Entry::Vacant(entry) = found.entry(wanted.loader) {
             let same_type = references.iter().filter(|it| it.wanted.loader == wanted.loader);
             let mut seen = HashSet::new();
             let ids = same_type.flat_map(|it| it.ids(repair)).filter(|id| seen.insert(*id));
             let ids: Vec<_> = ids.map(str::to_owned).collect();
             let load = root.tables.loaders[&wanted.loader].load;
-            found.insert(
-                wanted.loader,
-                if ids.is_empty() { HashMap::new() } else { load(&ids, cx).await? },
-            );
+            entry.insert(if ids.is_empty() { HashMap::new() } else { load(&ids, cx).await? });
         }
     }
 

@@ -4,7 +4,7 @@
 use std::sync::Arc;
 
 use crate::definition::{Field, Kind};
-use crate::value::{Document, NONE, NodeId, Tables, Token};
+use crate::value::{Definition, Document, NONE, NodeId, ROOT, Reader, Tables, Token};
 
 /// Renames each unknown key of the map at `id` that matches exactly one field that was not sent.
 pub(super) fn repair(document: &mut Document, tables: &Tables, id: NodeId, field: &Field) {
@@ -35,6 +35,28 @@ pub(super) fn resolve_aliases(
     });
     for (id, field) in Vec::from_iter(aliased) {
         document.nodes[id as usize].key = document.add_text(&field.name);
+    }
+}
+
+/// Renames the inputs that were sent under one of serde's aliases, so that locks, subscribers and
+/// questions see them under their own names. Any key that remains is refused when it is read.
+pub(super) fn resolve_serde_aliases(document: &mut Document, inputs: &Definition) {
+    /// Asking serde reads all the inputs, so the number of keys that are asked about is limited.
+    const MAX_KEYS: usize = 64;
+    let (fields, inspector) = (inputs.fields(), document.inspect(&inputs.tables));
+    let mut renames = Vec::new();
+    for (key, resolve) in &inputs.tables.alias_resolvers {
+        let own = || fields.iter().filter(|field| field.hooks.alias_resolver == Some(*key));
+        let unknown =
+            document.children(ROOT).filter(|(_, node)| inspector.position(fields, node).is_none());
+        for (id, _) in unknown.take(MAX_KEYS) {
+            let name = own().next().and_then(|_| resolve(Reader { document, id }));
+            let field = own().find(|field| Some(&*field.name) == name && !field.policy.locked);
+            renames.extend(field.map(|field| (id, &field.name)));
+        }
+    }
+    for (id, name) in renames {
+        document.nodes[id as usize].key = document.add_text(name);
     }
 }
 

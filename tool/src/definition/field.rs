@@ -112,6 +112,8 @@ pub(crate) struct Hooks {
     /// A hand-written `Input::read`, which validation tries.
     pub parser: Option<Key>,
     pub computed_default: Option<Key>,
+    /// For a field of one of serde's types, the function that asks serde about its aliases.
+    pub alias_resolver: Option<Key>,
     pub refiner: Option<Box<RefinerKey>>,
 }
 

@@ -29,7 +29,9 @@ impl Plan {
             subscribers: Subscribers::select(all, tool, invoker),
             first_pass: if has_refiners { inputs.map_fields(defer) } else { inputs.clone() },
             has_refiners,
-            has_aliases: has_refiners || inputs.contains(has_other_name),
+            has_aliases: has_refiners
+                || !inputs.tables.alias_resolvers.is_empty()
+                || inputs.contains(has_other_name),
             has_secrets: has_refiners
                 || [inputs, outputs].iter().any(|it| it.tables.has_secrets(&it.field)),
             published: OnceLock::new(),

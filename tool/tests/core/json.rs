@@ -141,7 +141,7 @@ async fn what_the_schema_or_serde_refuses_is_invalid_input() {
         (json!({"query": "a", "maxResults": 256}), "maxResults: expected 0 to 255"),
         (json!({"query": "a", "near": ["x", 1]}), "near[0]: invalid type: string"),
         (json!({"query": "a", "weights": {"x": 1}}), r#"weights: "x" is not a valid key"#),
-        (json!({"query": "a", "q": "b"}), "duplicate field `query`"),
+        (json!({"query": "a", "q": "b"}), "query: sent twice"),
         (json!({"query": "a", "limit": 1}), "limit: unknown name"),
         (json!({"q": "a", "skip": 1, "limit": null}), "limit: unknown name"),
         (
@@ -174,7 +174,7 @@ async fn outputs_are_published_as_they_are_serialized() {
         (&json!(["query"]), &json!(false))
     );
     assert_eq!(inputs["properties"]["maxResults"]["default"], 10);
-    assert_eq!(outputs["required"], json!(["maxResults", "query", "scope"]));
+    assert_eq!(outputs["required"], json!(["query", "maxResults", "scope"]));
     assert!(inputs["$defs"]["Filter"].is_object(), "{inputs}");
     let outcome = run("json:search", json!({"query": "a"})).await;
     assert!(jsonschema::is_valid(&outputs, &outcome.parse().unwrap()));
@@ -221,9 +221,9 @@ async fn a_value_under_an_alias_is_validated() {
     let long = "far too long";
     for (arguments, message) in [
         (json!({"searches": [{"q": "a"}, {"q": long}]}), "searches[1].q: expected at most 8"),
-        (json!({"all": [{"query": long}]}), "all: [0].query: expected at most 8"),
-        (json!({"all": [{"q": long}]}), "all[0].q: expected at most 8"),
-        (json!({"all": [], "next": {"do": "Wait", "secs": 61}}), "next.secs: expected 0 to 60"),
+        (json!({"all": [{"query": long}]}), "searches[0].query: expected at most 8"),
+        (json!({"all": [{"q": long}]}), "searches[0].q: expected at most 8"),
+        (json!({"all": [], "next": {"do": "Wait", "secs": 61}}), "then.secs: expected 0 to 60"),
     ] {
         let error = run("json:batch", arguments).await;
         assert!(error.contains(message), "{error}");
@@ -233,7 +233,7 @@ async fn a_value_under_an_alias_is_validated() {
 #[tokio::test]
 async fn an_ignored_key_is_refused_within_an_alias_and_beside_one() {
     for (arguments, message) in [
-        (json!({"all": [{"query": "a", "limit": 1}]}), "all[0].limit: unknown name"),
+        (json!({"all": [{"query": "a", "limit": 1}]}), "searches[0].limit: unknown name"),
         (json!({"searches": [{"q": "a"}], "then": {"do": "Stop", "q": 1}}), "then.q: unknown name"),
     ] {
         let error = run("json:batch", arguments).await;
@@ -256,4 +256,29 @@ async fn a_locked_field_is_neither_suggested_nor_set_by_its_alias() {
     assert_eq!(error.to_string(), r#"invalid input: x: unknown name; expected "step""#);
     let error = call(r#"{"searches": [], "next": {"do": "Stop"}}"#).execute().await.unwrap_err();
     assert_eq!(error.kind(), ErrorKind::InvalidInput);
+}
+
+/// Signs in.
+#[tool(id = "json:secret", operation = "read")]
+fn secret(
+    #[input(flatten, sensitive)] _account: Json<Strict>,
+    #[input(flatten)] _page: Json<Paging>,
+) {
+}
+
+#[tokio::test]
+async fn an_alias_does_not_get_past_a_lock_or_reveal_a_secret() {
+    let runtime = builder().lock("json:batch", "then", tool::Value::Null).build().unwrap();
+    let call = runtime.call("json:batch").json(r#"{"searches": [], "next": {"do": "Stop"}}"#);
+    assert_eq!(call.execute().await.unwrap_err().to_string(), "invalid input: next: unknown name");
+
+    assert_eq!(run("json:secret", json!({"title": "a", "skip": 1})).await, "{}");
+    let error = run("json:secret", json!({"title": 12345})).await;
+    assert!(!error.contains("12345"), "{error}");
+}
+
+#[tokio::test]
+async fn an_error_within_a_variant_names_its_cause() {
+    let error = run("json:search", json!({"query": "a", "scope": {"Folder": {"path": []}}})).await;
+    assert!(error.contains("scope.Folder.path: expected a string"), "{error}");
 }

@@ -143,10 +143,14 @@ impl<'s> Alternative<'s> {
         self.all("required").flat_map(one_or_many).filter_map(Json::as_str)
     }
 
-    /// Returns the names in `properties` and then those that are only in `required`.
+    /// Returns the names in `properties` and `required`.
     pub fn names(&self) -> Vec<&'s str> {
         let listed = self.all("properties").filter_map(Json::as_object).flat_map(|it| it.keys());
         let mut names: Vec<_> = listed.map(String::as_str).chain(self.required()).collect();
+        // serde_json sorts keys by default, but `required` keeps the order of their declaration.
+        if self.all("properties").filter_map(Json::as_object).all(|it| it.keys().is_sorted()) {
+            names.splice(..0, self.required());
+        }
         let mut seen = std::collections::HashSet::new();
         names.retain(|name| seen.insert(*name));
         names

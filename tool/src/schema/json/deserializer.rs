@@ -1,6 +1,6 @@
 //! Lets serde read a validated value.
 
-use std::{fmt, iter};
+use std::fmt;
 
 use serde::de::value::{
     BorrowedStrDeserializer, MapAccessDeserializer, MapDeserializer, SeqDeserializer,
@@ -64,6 +64,7 @@ struct Node<'a, 'de> {
 }
 
 impl<'de> Node<'_, 'de> {
+    #[inline]
     fn key(self) -> &'de str {
         self.value.document.key(self.value.id)
     }
@@ -89,11 +90,14 @@ impl<'de> Node<'_, 'de> {
     }
 
     fn entries(self) -> MapDeserializer<'de, impl Iterator<Item = (Key<'de>, Self)>, Error> {
-        let copies = |child: Self| {
-            let is_repeated = child.probe == Some(Probe::Repeated(child.value.id));
-            iter::repeat_n((Key(child.key()), child), 1 + usize::from(is_repeated))
+        // A repeated entry comes first, so that no error in another entry can hide what it is for.
+        let repeated = match self.probe {
+            Some(Probe::Repeated(id)) => self.value.children().find(|child| child.id == id),
+            _ => None,
         };
-        MapDeserializer::new(self.children().flat_map(copies))
+        let repeated = repeated.map(|value| Self { value, own: None, ..self });
+        let entries = repeated.into_iter().chain(repeated).chain(self.children());
+        MapDeserializer::new(entries.map(|child| (Key(child.key()), child)))
     }
 
     fn locate<T>(self, result: Result<T, Error>) -> Result<T, Error> {
@@ -132,7 +136,9 @@ impl<'de> Deserializer<'de> for Node<'_, 'de> {
         let Token::Map(_) = self.value.token() else { return self.deserialize_any(visitor) };
         // `fields` includes the aliases.
         let is_unknown = |child: &Self| child.is_unpublished() && !fields.contains(&child.key());
-        if let Some(unknown) = self.children().find(is_unknown) {
+        if !self.value.document.unlisted.is_empty()
+            && let Some(unknown) = self.children().find(is_unknown)
+        {
             // Only names without a value are suggested, because a locked input has its value by now.
             let names: Vec<_> = match self.own {
                 Some(own) => own.fields().iter().map(|field| field.name.as_str()).collect(),

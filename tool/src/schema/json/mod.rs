@@ -5,16 +5,16 @@ mod unpublished;
 
 use std::collections::BTreeMap;
 use std::ops::{Deref, DerefMut};
-use std::sync::{PoisonError, RwLock};
+use std::sync::{Arc, PoisonError, RwLock};
 
 use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use self::deserializer::deserialize;
+use self::deserializer::{Probe, deserialize};
 use super::import::{Source, import};
-use crate::definition::{Field, Key};
+use crate::definition::{Field, Key, Kind, Members};
 use crate::value::marker::Fields;
 use crate::value::{Definition, Invalid, ROOT, Reader, Tables, Writer};
 use crate::{Input, Output, Value};
@@ -54,7 +54,8 @@ use crate::{Input, Output, Value};
 /// - Each field that becomes an input or output of the tool needs a doc comment. Deeper ones do not.
 /// - A key that the schema does not list is passed to serde, because it may be an alias. It is
 ///   refused if serde would ignore it. A value sent under an alias is validated, but not repaired.
-///   Within an untagged enum, only serde checks it.
+///   Within an untagged enum, only serde checks it. Subscribers see an aliased input under its own
+///   name, but an aliased field within an input under the key that was sent.
 /// - schemars does not publish the aliases of a variant or `#[serde(other)]`, so those are refused. So
 ///   is an alias for a required field of an untagged enum, or of a struct with a flattened map.
 /// - Only a struct or a map can be flattened, and not a struct that itself has a flattened enum.
@@ -97,7 +98,15 @@ impl<T: DeserializeOwned + JsonSchema> Input for Json<T> {
     }
 
     fn describe(tables: &mut Tables) -> Field {
-        tables.include(&definition::<T>(Source::Deserialize))
+        let (mut field, key) =
+            (tables.include(&definition::<T>(Source::Deserialize)), Key::of::<T>());
+        if let Kind::Record(Members::Inline(members)) = &mut field.kind {
+            for member in Arc::make_mut(members) {
+                Field::edit(member).hooks.alias_resolver = Some(key);
+            }
+            tables.alias_resolvers.insert(key, resolve_alias::<T>);
+        }
+        field
     }
 }
 
@@ -136,6 +145,11 @@ fn read<T: DeserializeOwned + JsonSchema>(
     let probe = |probe| deserialize::<T>(value, own, Some(probe)).map(drop);
     unpublished::check(value, &definition, &probe)?;
     Ok(result)
+}
+
+fn resolve_alias<T: DeserializeOwned>(entry: Reader<'_>) -> Option<&'static str> {
+    let inputs = Reader { id: ROOT, ..entry };
+    deserialize::<T>(inputs, None, Some(Probe::Repeated(entry.id))).err()?.repeated
 }
 
 /// Returns the imported schema of `T`. It is imported only once.

@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 use super::deserializer::{Error, Probe};
 use crate::definition::Field;
-use crate::value::{Definition, Invalid, Reader, Slot};
+use crate::value::{Definition, Invalid, ROOT, Reader, Slot};
 
 /// Checks the unpublished keys at any depth of `value`. `deserialize` reads all of `value`.
 pub(super) fn check(
@@ -49,6 +49,10 @@ impl<'a> Checker<'a> {
             // A flattened value shares its map with other fields.
             if value.id == self.root.id && document.unlisted.get(&entry.id) != Some(&true) {
                 continue;
+            }
+            // The aliases of a tool's inputs were replaced before locks and subscribers saw them.
+            if value.id == ROOT {
+                return Err(entry.invalid("unknown name"));
             }
             if let Some(field) = self.identify(entry, record)?.and_then(named) {
                 self.validate(entry, field)?;

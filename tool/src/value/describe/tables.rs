@@ -21,6 +21,9 @@ pub(crate) struct Definition {
 /// Tries a hand-written `Input::read`, and on request stores the result's `to_value`.
 pub(crate) type Parser = fn(Reader<'_>, Option<&mut Value>) -> Result<(), Invalid>;
 
+/// Returns the name of the field that an entry among a call's inputs is an alias of, if any.
+pub(crate) type AliasResolver = fn(Reader<'_>) -> Option<&'static str>;
+
 /// Narrows the definition of an input, given the call's other inputs.
 pub(crate) type Refiner = dyn for<'a> Fn(Definition, Reader<'a>, &'a Context) -> Result<Refining<'a>, Invalid>
     + Send
@@ -34,6 +37,7 @@ pub struct Tables {
     pub(crate) types: Types,
     pub(crate) loaders: BTreeMap<Key, &'static Loader>,
     pub(crate) parsers: BTreeMap<Key, Parser>,
+    pub(crate) alias_resolvers: BTreeMap<Key, AliasResolver>,
     pub(crate) defaults: BTreeMap<Key, fn() -> serde_json::Value>,
     pub(crate) refiners: BTreeMap<Key, Arc<Refiner>>,
     /// How many flattened types are being described for a second time.
@@ -94,14 +98,16 @@ impl Tables {
             extend(&mut this.types.0, &other.types.0);
             extend(&mut this.loaders, &other.loaders);
             extend(&mut this.parsers, &other.parsers);
+            extend(&mut this.alias_resolvers, &other.alias_resolvers);
             extend(&mut this.defaults, &other.defaults);
             extend(&mut this.refiners, &other.refiners);
         }
     }
 
     fn is_empty(&self) -> bool {
-        let Self { types, loaders, parsers, defaults, refiners, .. } = self;
-        types.0.len() + loaders.len() + parsers.len() + defaults.len() + refiners.len() == 0
+        let Self { types, loaders, parsers, alias_resolvers, defaults, refiners, .. } = self;
+        let functions = parsers.len() + alias_resolvers.len() + defaults.len() + refiners.len();
+        types.0.len() + loaders.len() + functions == 0
     }
 
     /// Most definitions have empty tables, so those are shared.

@@ -51,6 +51,9 @@ impl Document {
                 inspector.children(disclosure.shown, field).find(|(child, _)| *child == step);
             let has_free_keys =
                 matches!(field.kind, Kind::Dictionary(_)) || root.tables.rest(field).is_some();
+            // An unpublished key may be an alias of any field, including a sensitive one.
+            disclosure.is_secret |=
+                self.unlisted.get(&step) == Some(&true) && root.tables.has_secrets(field);
             let has_secret_keys = disclosure.is_secret && has_free_keys;
             let Some((_, inner)) = inner.filter(|_| !has_secret_keys) else {
                 let is_open = matches!(field.kind, Kind::Any) || self.unlisted.contains_key(&step);

@@ -6,7 +6,7 @@ use std::sync::{Arc, LazyLock};
 use super::inspector::{Inspector, ViolationKind};
 use crate::definition::constraints::Unmet;
 use crate::definition::{Field, Kind};
-use crate::value::{NodeId, ROOT, Token};
+use crate::value::{NONE, NodeId, ROOT, Token};
 
 /// The most violations that one error lists.
 pub(crate) const MAX_VIOLATIONS: usize = 20;
@@ -204,7 +204,8 @@ impl<'a, 'd> Validator<'a, 'd> {
     }
 
     fn mixed(&mut self, slot @ Slot { id, field, secret }: Slot<'d>) {
-        let Some(position) = self.choose_form(id, field) else {
+        let Some(position) = self.choose_form(id, field).or_else(|| self.intended_form(id, field))
+        else {
             return self.report(slot, ViolationKind::Type);
         };
         self.result.forms.push((id, position));
@@ -214,6 +215,20 @@ impl<'a, 'd> Validator<'a, 'd> {
             let entity = self.result.entities.last_mut().filter(|entity| entity.slot.id == id);
             entity.into_iter().for_each(|entity| entity.alternatives = forms);
         }
+    }
+
+    /// For an imported value that fits no form, finds the only record whose required fields are all
+    /// present. Its errors say more than a list of the forms does.
+    fn intended_form(&self, id: NodeId, mixed: &Field) -> Option<usize> {
+        let Inspector { document, tables } = self.inspector;
+        let is_named = |form: &Field| {
+            let mut required = tables.fields(form).iter().filter(|it| it.required).peekable();
+            required.peek().is_some() && required.all(|it| document.entry(id, &it.name) != NONE)
+        };
+        let is_map = matches!(document.token(id), Token::Map(_));
+        let forms = tables.members(mixed).iter().enumerate();
+        let mut named = forms.filter(|(_, form)| is_map && form.imported && is_named(form));
+        named.next().filter(|_| !self.is_trial && named.next().is_none()).map(|(at, _)| at)
     }
 
     /// Returns the position of the first form that the value fits, at every depth.
