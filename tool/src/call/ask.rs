@@ -45,7 +45,7 @@ pub(super) async fn accept(
             if !answer.is_null() {
                 arguments.document.set_named(&field.name, &answer);
             }
-            match inputs::accept_one(target, arguments, definition).await {
+            match inputs::prepare_input(target, arguments, definition).await {
                 Err(error) if error.kind() == ErrorKind::InvalidInput => Some(describe(&error)),
                 other => return other.map(|()| None),
             }

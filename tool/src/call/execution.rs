@@ -94,7 +94,7 @@ impl Execution {
                 Box::pin(entities::load(target, root, &mut arguments.document, slots)).await?;
             }
             if (target.plan.has_refiners || !target.tool.0.info.questions.is_empty())
-                && let Some(question) = Box::pin(refine::accept_refined(target, arguments)).await?
+                && let Some(question) = Box::pin(refine::prepare_refined(target, arguments)).await?
             {
                 return Ok(Some(question));
             }

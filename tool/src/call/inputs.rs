@@ -54,7 +54,7 @@ pub(super) async fn accept<'a>(
 }
 
 /// Transforms, validates and loads the one input that `input` defines.
-pub(super) async fn accept_one(
+pub(super) async fn prepare_input(
     target: Target<'_>,
     arguments: &mut Arguments,
     input: &Definition,

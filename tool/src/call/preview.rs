@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::arguments::{self, Arguments};
-use super::inputs::accept_one;
+use super::inputs::prepare_input;
 use super::refine::refine;
 use super::request::{Call, Target};
 use super::transform::Transformer;
@@ -65,7 +65,7 @@ async fn refine_for_form(target: Target<'_>, json: Vec<u8>) -> Result<Vec<Defini
         }
         let refined = refine(target, input, &arguments.document).await?;
         if is_depended_on(declared.fields(), input) {
-            match accept_one(target, &mut arguments, &refined).await {
+            match prepare_input(target, &mut arguments, &refined).await {
                 Err(error) if error.kind() == ErrorKind::InvalidInput => {}
                 other => accepted.push(other.map(|()| &input.name)?),
             }
@@ -94,7 +94,7 @@ async fn refine_for_catalog(target: Target<'_>) -> Result<Vec<Definition>> {
         let attempt = catch_panics(async {
             let refined = refine(target, input, &locks.document).await?;
             if input.policy.locked {
-                accept_one(target, &mut locks, &refined).await?;
+                prepare_input(target, &mut locks, &refined).await?;
                 accepted.push(&input.name);
             } else if !refined.contains(has_many_choices) {
                 all.push(refined);

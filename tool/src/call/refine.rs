@@ -15,7 +15,7 @@ use crate::{Error, ErrorKind, InputDefinition, Result};
 /// Refines, transforms, validates and loads each input that has a refiner or is an `ask` input. The
 /// other inputs have already been processed. Fails if any of the caller's inputs is invalid, and
 /// otherwise returns the first question that has no valid answer.
-pub(super) async fn accept_refined(
+pub(super) async fn prepare_refined(
     target: Target<'_>,
     arguments: &mut Arguments,
 ) -> Result<Option<Box<Pending>>> {
@@ -38,7 +38,7 @@ pub(super) async fn accept_refined(
             continue;
         }
         let refined = refine(target, input, &arguments.document).await?;
-        match inputs::accept_one(target, arguments, &refined).await {
+        match inputs::prepare_input(target, arguments, &refined).await {
             Err(error) if error.kind() == ErrorKind::InvalidInput => {
                 refused.push(&input.name);
                 errors.push(error);

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::tables::Tables;
 use crate::definition::{Field, Kind};
 
-/// The limit on nested repeat descriptions in [`describe_whole`]. Only a type that is flattened
+/// The limit on nested repeat descriptions in [`describe_with_members`]. Only a type that is flattened
 /// into itself reaches the limit.
 const MAX_REENTRIES: u8 = 32;
 
@@ -13,7 +13,10 @@ const MAX_REENTRIES: u8 = 32;
 ///
 /// A recursive type may be in the middle of being described, and has no members until that ends.
 /// Such a type is described a second time.
-pub(super) fn describe_whole(describe: fn(&mut Tables) -> Field, tables: &mut Tables) -> Field {
+pub(super) fn describe_with_members(
+    describe: fn(&mut Tables) -> Field,
+    tables: &mut Tables,
+) -> Field {
     let mut field = describe(tables);
     let Some((key, _)) = tables.named(&field).filter(|(_, it)| it.members.is_empty()) else {
         return field;

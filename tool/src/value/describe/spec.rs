@@ -109,7 +109,7 @@ impl FieldSpec {
         let mut members = Vec::with_capacity(specs.len());
         for spec in specs {
             if spec.options.iter().any(|option| matches!(option, Opt::Flatten)) {
-                let field = flatten::describe_whole(spec.describe, tables);
+                let field = flatten::describe_with_members(spec.describe, tables);
                 let field = spec.apply_options(field.named(spec.name, String::new()), tables);
                 members.extend(flatten::members(&field, tables));
             } else {

@@ -31,7 +31,7 @@ pub(crate) type Refiner = dyn for<'a> Fn(Definition, Reader<'a>, &'a Context) ->
 
 pub(crate) type Refining<'a> = BoxFuture<'a, Result<Definition>>;
 
-/// The tables of one [`Definition`]. They dereference to the table of named types.
+/// The tables of one `Definition`. They dereference to the table of named types.
 #[derive(Clone, Default)]
 pub struct Tables {
     pub(crate) types: Types,
