@@ -138,7 +138,7 @@ fn arrive(walked: &mut ::renamed::event::PostInvoke<'_>) {
 /// Suggests a walk.
 #[::renamed::prompt(crate = ::renamed, label = "Suggest", permission = "walk", timeout = "1s")]
 async fn suggest() -> ::renamed::Message {
-    ::renamed::Message::user("Walk.")
+    ::core::future::ready(::renamed::Message::user("Walk.")).await
 }
 
 /// A signpost.
