@@ -1,6 +1,6 @@
 //! Keeps a person's answers from one round of a call to the next.
 //!
-//! A call is prepared again after each answer, so the answers are all that it remembers.
+//! A call is prepared again from the start after each answer, so the earlier answers must be stored.
 
 use crate::{Roots, Value};
 
@@ -11,7 +11,8 @@ pub(super) struct Answers {
     values: Vec<(String, Value)>,
     /// How many answers in a row were not valid.
     pub invalid: u64,
-    /// Whether a confirmation has shown these answers. After that, none may be asked for again.
+    /// Whether these answers were shown in a confirmation question. After that, the call must not ask for any
+    /// of them again.
     pub are_final: bool,
 }
 
@@ -41,7 +42,7 @@ impl Answers {
         Value::map(entries).to_string()
     }
 
-    /// Reads what [`to_text`](Self::to_text) wrote. Any other text has no answers.
+    /// Reads what [`to_text`](Self::to_text) wrote. Any other text gives an empty set of answers.
     pub fn from_text(text: &str) -> (Self, Option<Roots>) {
         let stored: Value = text.parse().unwrap_or_default();
         let answers = Self {

@@ -13,8 +13,8 @@ use crate::{Error, Invoker, Result, Value};
 #[derive(Default)]
 pub(super) struct Arguments {
     pub document: Document,
-    /// The definition of the inputs after refiners have narrowed it. It may mark more of them as
-    /// sensitive than the declared definition does.
+    /// The definition of the inputs after refiners have narrowed it. It may mark more inputs as sensitive
+    /// than the declared definition does.
     pub refined: Option<Definition>,
     /// The `ask` inputs that the caller sent, if the call treats those as answers.
     pub sent_answers: Vec<(String, Value)>,
@@ -26,8 +26,8 @@ impl Arguments {
         self.refined.as_ref().unwrap_or(&target.tool.0.inputs)
     }
 
-    /// The definition for logging the inputs. An input whose refiner has not run counts as
-    /// sensitive, because the refiner might have marked it so.
+    /// The definition for logging the inputs. An input whose refiner has not run counts as sensitive, because
+    /// the refiner might have marked it as sensitive.
     pub fn definition_for_logs(&self, declared: &Definition) -> Definition {
         let definition = self.refined.as_ref().unwrap_or(declared);
         let is_pending = |input: &Arc<Field>| {

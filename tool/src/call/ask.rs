@@ -1,4 +1,5 @@
-//! The step of a call that takes an `ask` input from a person's answer, or raises its question.
+//! The step of a call that sets an `ask` input from a person's answer, or returns a question if there is no
+//! valid answer yet.
 
 use std::sync::Arc;
 

@@ -61,7 +61,7 @@ impl<'d> Reference<'d> {
         Self { slot, trusted, wanted, source }
     }
 
-    /// The ids to try, in order. With `repair`, a sent id is also tried without spaces around it.
+    /// The ids to try, in order. With `repair`, an id that the caller sent is also tried with whitespace trimmed.
     fn ids(&self, repair: bool) -> impl Iterator<Item = &str> {
         let ids = match &self.source {
             Source::Sent(id) => [
@@ -74,8 +74,8 @@ impl<'d> Reference<'d> {
         ids.into_iter().flatten()
     }
 
-    /// The message for an entity that is missing or forbidden. Both cases must have the same
-    /// message.
+    /// The message for an entity that is missing or forbidden. Both cases must have the same message, so that
+    /// a caller cannot learn whether a forbidden entity exists.
     fn not_found(&self, document: &Document) -> String {
         let noun = self.wanted.noun();
         match &self.source {

@@ -29,7 +29,7 @@ pub(super) struct Execution {
     pub call: Call,
     pub arguments: Arguments,
     span: Span,
-    /// When the call started. This is `None` if no subscriber needs to know.
+    /// When the call started. This is `None` if the tool has no `Finished` subscriber to receive the duration.
     started: Option<Instant>,
 }
 
@@ -55,7 +55,8 @@ impl Execution {
         }
     }
 
-    /// Makes the inputs valid, loaded and permitted. Returns a question if one needs an answer first.
+    /// Validates the inputs, loads their entities and checks access. Returns a question if the call needs an
+    /// answer before the tool can run.
     pub async fn prepare(&mut self) -> Result<Option<Box<Pending>>, CallError> {
         let Self { call, arguments, span, .. } = self;
         let may_ask = call.may_ask();
@@ -252,7 +253,8 @@ impl<'a> Supervisor<'a> {
         }
     }
 
-    /// Applies `Builder::map_error` and `errors = "shown"`. A panic never gets here.
+    /// Applies `Builder::map_error` and `errors = "shown"`. Errors from panics do not pass through this
+    /// method, so they stay hidden.
     #[cold]
     fn reveal(&self, error: Error) -> Error {
         let error = self.call.cx.states.error_map.apply(error);
@@ -260,8 +262,8 @@ impl<'a> Supervisor<'a> {
         if shows_errors && self.is_at(Stage::Running) { error.shown() } else { error }
     }
 
-    /// Converts an error for the caller. Unless the tool's own message is shown, this adds that the
-    /// tool did run, so that the caller does not retry blindly.
+    /// Converts an error for the caller. If the tool has started and the caller will not see the tool's own
+    /// error message, this appends "the tool did run", so that the caller does not retry blindly.
     fn report(&self, error: Error) -> CallError {
         let is_tools_own = self.is_at(Stage::Running) && error.kind() != ErrorKind::Internal;
         match self.call.cx.report(error) {

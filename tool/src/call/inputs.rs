@@ -1,7 +1,7 @@
 //! Takes a call's inputs through the input subscribers, validation and defaults.
 //!
-//! The inputs without refiners go through together. Each input with a refiner goes through later,
-//! on its own, once the inputs that it depends on are valid.
+//! The inputs without refiners are processed together. Each input with a refiner is processed later, on its
+//! own, once the inputs that it depends on are valid.
 
 use super::arguments::Arguments;
 use super::entities;
@@ -73,7 +73,7 @@ pub(super) async fn prepare_input(
             }
         }
     }
-    // The default is inserted before validation, because the refiner may have excluded it.
+    // The default is inserted first so that it is validated too, because the refiner may no longer allow it.
     let is_left_out = document.is_left_out((document.entry(ROOT, &field.name), field));
     let default = match is_left_out {
         true => default_value(document, &root, Slot::new(ROOT, field, false))?,
@@ -98,8 +98,8 @@ pub(super) async fn prepare_input(
     })
 }
 
-/// Rewrites `3.0` as `3` where an integer is expected, because the tool may read a refined input
-/// as free JSON, where the two differ.
+/// Rewrites `3.0` as `3` where an integer is expected, because the tool may read a refined input as untyped
+/// JSON, in which `3.0` and `3` differ.
 fn normalize_integers(document: &mut Document, input: &Definition) {
     let mut pending = vec![(document.entry(ROOT, &input.field.name), &input.field)];
     while let Some((id, field)) = pending.pop() {

@@ -1,5 +1,5 @@
-//! Gives the keys of a map the names of their fields. A key may be an alias, or may be written in
-//! another naming style, such as `depotName` for `depot_name`.
+//! Renames the keys of a map to the declared names of their fields. A key may be an alias, or may be written
+//! in another naming style, such as `depotName` for `depot_name`.
 
 use std::sync::Arc;
 
@@ -38,10 +38,11 @@ pub(super) fn resolve_aliases(
     }
 }
 
-/// Renames the inputs that were sent under one of serde's aliases, so that locks, subscribers and
-/// questions see them under their own names. Any key that remains is refused when it is read.
+/// Renames the inputs that were sent under one of serde's aliases, so that locks, subscribers and questions
+/// see them under their own names. Any key that is still unknown is refused later, when the inputs are
+/// deserialized.
 pub(super) fn resolve_serde_aliases(document: &mut Document, inputs: &Definition) {
-    /// Asking serde reads all the inputs, so the number of keys that are asked about is limited.
+    /// The most unknown keys that are checked. Each check deserializes all the inputs again.
     const MAX_KEYS: usize = 64;
     let (fields, inspector) = (inputs.fields(), document.inspect(&inputs.tables));
     let mut renames = Vec::new();
@@ -67,7 +68,8 @@ fn rename(document: &mut Document, map: NodeId, fields: &[Arc<Field>], is_open: 
     if unknown.is_empty() {
         return;
     }
-    // In an open map, an unknown key is valid as it is, unless that leaves a required field missing.
+    // In a map that accepts other keys, an unknown key is valid as it is, so it is renamed only to fill a
+    // missing required field.
     let open = fields.iter().filter(|field| field.required || !is_open);
     let open = open.filter(|field| !field.policy.locked && !field.policy.asked);
     let names: Vec<_> = open.map(|field| (&field.name, simplify(&field.name))).collect();

@@ -1,4 +1,4 @@
-//! Checks what a tool returned, and transforms it into what was published to its invoker.
+//! Checks what a tool returned, and transforms the outputs to match the definition that was published to the invoker.
 
 use std::collections::HashSet;
 
@@ -75,7 +75,7 @@ pub(super) async fn transform(
     Ok(())
 }
 
-/// Fails if an unsaved entity would have to be sent to an invoker without a token.
+/// Fails if the call has an invoker and an output entity has neither an id nor a token to send.
 #[inline]
 pub(super) fn require_ids(target: Target<'_>, outputs: &Document) -> Result<()> {
     if outputs.entities.is_empty() || target.call.cx.invoker().is_none() {
@@ -87,7 +87,8 @@ pub(super) fn require_ids(target: Target<'_>, outputs: &Document) -> Result<()> 
     })
 }
 
-/// Outputs that break their definition are a bug in the program, so the error is internal.
+/// Validates the outputs and fills in their defaults. Invalid outputs are a bug in the program, so the error
+/// is internal.
 fn validate<'d>(
     outputs: &mut Document,
     root: &'d Definition,
@@ -178,7 +179,8 @@ async fn transform_values(target: Target<'_>, outputs: &mut Document) -> Result<
     let subscribers = target.subscribers(EventKind::OutputTransform);
     let root = &target.tool.0.outputs;
     let (mut places, mut changed) = (Vec::new(), false);
-    // Listing parents first and last children first gives the wanted order in reverse.
+    // This loop visits each parent before its children, and siblings from last to first. Reversing the list
+    // then puts children first, and siblings in order.
     let mut pending = Vec::from_iter((!subscribers.is_empty()).then_some((ROOT, &root.field)));
     while let Some(place @ (id, field)) = pending.pop() {
         pending.extend(outputs.inspect(&root.tables).children(id, field));

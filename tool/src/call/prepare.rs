@@ -24,8 +24,8 @@ pub struct Prepared(Execution);
 /// A call that waits for an answer, such as a confirmation or the value of an `ask` input. The tool
 /// has not started. A call has one question at a time, and is prepared again after each answer.
 ///
-/// [`Finished`](crate::event::Finished) has not fired yet. It fires once, when the answered call
-/// ends or when you refuse this one. It does not fire if you drop the question.
+/// [`Finished`](crate::event::Finished) has not fired yet. It fires once, when the answered call ends or when
+/// you refuse the question. It does not fire if you drop the question.
 ///
 /// ```
 /// use tool::{Answer, Call, CallError, Outcome, Preparation, Question};
@@ -109,7 +109,8 @@ impl Question {
         Self { execution, pending }
     }
 
-    /// Runs a call that has nobody to ask, if it can do without its answers.
+    /// Declines each question and then runs the tool, for a call that has nobody to ask. Fails if a question
+    /// cannot be declined.
     async fn decline_all(mut self) -> Result<Outcome, CallError> {
         while self.accepts(&Answer::Declined) {
             self = match self.answer(Answer::Declined).prepare().await? {
@@ -127,9 +128,9 @@ impl Question {
 
     /// The text to show to the person.
     ///
-    /// For a confirmation, it names the tool and lists its inputs, with entities shown by their
-    /// labels and sensitive values masked. For an input, it is the description, followed by what was
-    /// wrong with the last answer.
+    /// For a confirmation, it names the tool and lists its inputs, with entities shown by their labels and
+    /// sensitive values masked. For an input, the text is the input's description, followed by the error if
+    /// the last answer was invalid.
     pub fn text(&self) -> &str {
         &self.pending.text
     }
@@ -139,9 +140,9 @@ impl Question {
         &self.execution.call.cx
     }
 
-    /// Whether `answer` lets the call continue. An input that
-    /// [can be declined](crate::InputDefinition::can_be_declined) accepts any answer, and treats all
-    /// but a value as declining.
+    /// Whether `answer` lets the call continue. An input that [can be
+    /// declined](crate::InputDefinition::can_be_declined) accepts any answer, and treats any answer other
+    /// than a value as declining.
     pub fn accepts(&self, answer: &Answer) -> bool {
         match (self.topic(), answer) {
             (Topic::Confirmation, Answer::Confirmed)
@@ -174,10 +175,10 @@ impl Question {
         self.answer(Answer::Confirmed)
     }
 
-    /// Serializes the computed defaults and the earlier answers, for a connector that receives the
-    /// answer in a later request. Pass the text to [`Call::pin`] then. Sensitive values are left out
-    /// and are computed again, so the text can be stored. It may hold locked values, so do not send
-    /// it to the caller.
+    /// Serializes the computed defaults and the earlier answers, for a connector that receives the answer in
+    /// a later request. In that request, pass the text to [`Call::pin`]. Sensitive values are left out and
+    /// are computed again, so the text can be stored. The text may hold locked values, so do not send it to
+    /// the caller.
     pub fn pinned(&self) -> String {
         let Execution { call, arguments, .. } = &self.execution;
         let defaults = arguments.document.pinned.as_ref().map(|it| it.to_text());

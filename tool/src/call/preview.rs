@@ -15,7 +15,7 @@ use crate::registry::{normalize, order};
 use crate::value::{Definition, Document, ROOT};
 use crate::{CallError, ErrorKind, Result, ToolDefinition};
 
-/// The most live choices that a catalog shows for one input.
+/// The most choices from a refiner that a catalog lists for one input.
 const CATALOG_CHOICES: usize = 100;
 
 impl Call {
@@ -36,8 +36,8 @@ impl Call {
         Ok(publish(target, refined).await?)
     }
 
-    /// Returns the tool's published definition, with the live choices and bounds that do not depend
-    /// on anything that the caller sends.
+    /// Returns the tool's published definition, with the choices and bounds from the refiners that do not
+    /// depend on anything that the caller sends.
     pub(super) async fn catalog_entry(mut self) -> Result<ToolDefinition> {
         self.cx.secrets = Some(Secrets::new());
         let target = self.permitted()?;
@@ -75,7 +75,8 @@ async fn refine_for_form(target: Target<'_>, json: Vec<u8>) -> Result<Vec<Defini
     Ok(all)
 }
 
-/// A refiner that fails here is logged and skipped, so that the rest of the catalog still works.
+/// Runs the refiners that depend on no inputs, or only on locked inputs. A refiner that fails is skipped, and
+/// its error is logged if it is internal, so that the rest of the catalog still works.
 async fn refine_for_catalog(target: Target<'_>) -> Result<Vec<Definition>> {
     let (inputs, cx) = (target.tool.0.inputs.fields(), &target.call.cx);
     let mut locks = Arguments { document: Document::new(), ..Arguments::default() };
@@ -120,7 +121,7 @@ async fn publish(target: Target<'_>, refined: Vec<Definition>) -> Result<ToolDef
         let (fits, mut field) =
             (|it: &_| live.violations_of(it).is_empty(), Field::clone(&live.field));
         field.examples.retain(fits);
-        // If the refiner has excluded the default, the caller has to send a value.
+        // If the refiner no longer allows the default, the caller has to send a value.
         field.required |=
             field.default.take_if(|default| !fits(default)).is_some() && !field.policy.locked;
         inputs = inputs.with_field(&live.inner(&Arc::new(field)));

@@ -79,7 +79,7 @@ impl Call {
         self.cx.invoker = self.registry.invokers[self.invoker()].clone();
     }
 
-    /// Sets who is calling. Without one, the caller is anonymous and has no permissions.
+    /// Sets who is calling. By default, the caller is anonymous and has no permissions.
     pub fn caller(mut self, caller: Caller) -> Self {
         self.cx.caller = caller;
         self
@@ -155,7 +155,8 @@ impl Call {
         self
     }
 
-    /// Limits this call's handles to one conversation. They always belong to one caller.
+    /// Limits this call's handles to one conversation. With or without a conversation, a handle is valid only
+    /// for the caller who received it.
     pub fn conversation(mut self, id: impl Into<Arc<str>>) -> Self {
         self.cx.conversation = Some(id.into());
         self
@@ -214,7 +215,8 @@ impl Call {
         if asks == usually_asks { view } else { alternate }
     }
 
-    /// The invoker's position. An undeclared invoker counts as none until the call is refused.
+    /// The invoker's position. For an undeclared invoker, this is the position for calls without an invoker.
+    /// `permitted` refuses such a call later.
     #[inline]
     pub(super) fn invoker(&self) -> usize {
         *self.invoker.as_ref().unwrap_or(&0)

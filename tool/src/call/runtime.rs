@@ -69,8 +69,8 @@ impl Runtime {
         self.registry().settings.clone()
     }
 
-    /// Swaps the contents of this runtime for those of `other`. The change reaches every clone, and
-    /// so every connector. A [`Call`] that was created earlier still uses the old contents.
+    /// Replaces the contents of this runtime with those of `other`. The change reaches every clone, and so
+    /// every connector. A [`Call`] that was created earlier still uses the old contents.
     ///
     /// Build `other` from [`to_builder`](Self::to_builder) to keep the state, the store with its
     /// handles, and the settings from the command line.
@@ -114,9 +114,9 @@ impl Runtime {
     /// Creates a call to a tool, a [prompt](macro@crate::prompt) or a
     /// [resource](macro@crate::resource).
     ///
-    /// For a resource, `name` is a URI, whose variables become the call's inputs. The text of a
-    /// URI template gives a call with no inputs, whose [`definition`](Call::definition) has the
-    /// choices for each variable.
+    /// For a resource, `name` is a URI, whose variables become the call's inputs. If `name` is the URI
+    /// template itself, the call has no inputs, and its [`definition`](Call::definition) has the choices for
+    /// each variable.
     pub fn call_to<'a>(&self, role: Role, name: &str, invoker: impl Into<Option<&'a str>>) -> Call {
         let mut call = Call::new(self.registry(), role, name);
         invoker.into().into_iter().for_each(|invoker| call.set_invoker(invoker));
@@ -143,8 +143,8 @@ impl Runtime {
 
     /// Lists the tools that `caller` may use, as they are published to `invoker`, sorted by id.
     ///
-    /// If an input's refiner depends on no inputs, or only on locked ones, the input shows this
-    /// caller's live choices, provided that there are at most 100.
+    /// If an input's refiner depends on no inputs, or only on locked ones, the refiner runs now. The input
+    /// then lists the choices that the refiner returns for this caller, provided that there are at most 100.
     ///
     /// # Errors
     ///
@@ -157,7 +157,7 @@ impl Runtime {
         self.catalog_of(Role::Tool, invoker, caller).await
     }
 
-    /// Like [`catalog`](Self::catalog), for any role. Only tools show live choices.
+    /// Like [`catalog`](Self::catalog), for any role. Refiners run only for tools.
     ///
     /// # Errors
     ///
@@ -181,7 +181,7 @@ impl Runtime {
         Ok(self.list(Role::Tool, Some(invoker), None).await?)
     }
 
-    /// Without a caller, this lists every tool and runs no refiner.
+    /// Lists the published definitions. If `caller` is `None`, permissions are ignored and no refiner runs.
     async fn list(
         &self,
         role: Role,

@@ -10,7 +10,7 @@ pub enum Topic {
     Confirmation,
     /// The value of an `ask` input. The definition is the one that the input's refiner returned.
     Input(InputDefinition),
-    /// The client's roots. Only a call that [requests them](crate::Call::request_roots) asks this.
+    /// The client's roots. This question is raised only if the call [requests the roots](crate::Call::request_roots).
     Roots,
 }
 

@@ -8,7 +8,8 @@ use crate::invoker::Capability;
 use crate::value::{BoxFuture, Definition, Document, NodeId, Place, Token};
 use crate::{Error, Result};
 
-/// Each nested attempt to repair a value as a form multiplies the work, so the depth is limited.
+/// The limit on nested attempts to repair mixed values. Repair tries each form of a mixed value, so each
+/// level of nesting multiplies the work.
 const MAX_ATTEMPT_DEPTH: u8 = 2;
 
 #[derive(Clone, Copy)]
@@ -95,7 +96,8 @@ impl<'a> Transformer<'a> {
         Ok(())
     }
 
-    /// Lets the `invalid_only` subscribers repair a mixed value as each form in turn, until it fits.
+    /// Runs the `invalid_only` subscribers on a mixed value with each of its forms in turn, until the
+    /// repaired value is valid.
     async fn try_forms(
         self,
         document: &mut Document,

@@ -62,8 +62,8 @@ impl Caller {
     /// Attaches data about the request, such as a token or a tenant, for tools to [`get`](Self::get).
     /// It replaces any earlier value of the same type.
     ///
-    /// The data is never logged or stored, and is not part of the caller's identity. Handles and
-    /// other stored entries belong to the name, so names must be unique across tenants.
+    /// The data is never logged or stored, and is not part of the caller's identity. Handles and other stored
+    /// entries are scoped to the caller's name, so names must be unique across tenants.
     ///
     /// ```
     /// struct Tenant(u32);

@@ -13,8 +13,8 @@ use super::error::Result;
 use super::secrets::Secrets;
 pub use crate::definition::text::{excerpt, printable, shorten};
 
-/// Logs a line that the operator must see. It goes to `tracing` at the error level, or to stderr
-/// if nothing collects that.
+/// Logs a line that the operator must see. It goes to `tracing` at the error level, or to stderr if `tracing`
+/// is not enabled for that level.
 pub fn log(line: fmt::Arguments<'_>) {
     if tracing::enabled!(tracing::Level::ERROR) {
         tracing::error!("{line}");
@@ -45,9 +45,9 @@ fn message(panic: &(dyn Any + Send)) -> &str {
 
 /// Keeps the sensitive values of running calls out of the message that Rust prints for a panic.
 ///
-/// A panic hook belongs to the whole process, so the runtime does not install one. The command
-/// line does; call this at the start of any other `main`. A panic that quotes no sensitive value
-/// still goes to the hook that was installed before.
+/// A panic hook belongs to the whole process, so the runtime does not install one. This crate's command line
+/// installs the hook. If you do not use the command line, call this function at the start of `main`. A panic
+/// that quotes no sensitive value still goes to the hook that was installed before.
 pub fn install_panic_hook() {
     let (previous, running_calls) = (panic::take_hook(), Secrets::track_all());
     panic::set_hook(Box::new(move |panic| {

@@ -32,8 +32,8 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 /// ```
 pub struct Error(pub(super) Box<Report>);
 
-/// The content of an [`Error`], as a standard error. `Error` cannot implement that trait itself,
-/// because it would conflict with the conversion from every standard error.
+/// The content of an [`Error`], in a type that implements `std::error::Error`. `Error` cannot implement that
+/// trait itself, because the impl would conflict with its blanket `From` impl for standard errors.
 #[derive(Debug)]
 pub(super) struct Report {
     pub kind: ErrorKind,
@@ -104,7 +104,7 @@ impl fmt::Display for Violation {
 }
 
 impl Error {
-    /// An error of any kind, for connectors. The message of an internal error is only logged.
+    /// Creates an error of any kind. This is intended for connectors. The message of an internal error is only logged.
     pub fn new(kind: ErrorKind, message: impl fmt::Display) -> Self {
         let message = message.to_string();
         Self(Box::new(Report {
@@ -168,7 +168,8 @@ impl Error {
             && (secrets.mask(&mut chain) | secrets.mask(&mut format!("{cause:?}")))
         {
             *cause = chain.as_str().into();
-            // A caller who is shown the message must not see the causes with it.
+            // Only an internal error gets the chain as its message. Callers see the message of any other
+            // error, and must not see the causes.
             if *kind == ErrorKind::Internal {
                 *message = chain;
             }
@@ -200,7 +201,7 @@ impl Error {
         self.0.kind
     }
 
-    /// Converts this to a standard error. `?` converts that back into the same `Error`.
+    /// Converts this to a boxed standard error. `?` converts the box back into the same `Error`.
     pub fn into_boxed(self) -> Box<dyn StdError + Send + Sync> {
         self.0
     }

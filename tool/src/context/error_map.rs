@@ -21,7 +21,8 @@ impl ErrorMap {
         self.0.insert(TypeId::of::<E>(), Arc::new(move |error| map(error.downcast_ref()?)));
     }
 
-    /// Maps an unexpected error by the outermost error in its chain for which a rule has an answer.
+    /// Converts an internal error with the first rule that returns `Some`, trying each error in its chain of
+    /// causes from the outermost inwards. Any other error is returned unchanged.
     pub fn apply(&self, error: Error) -> Error {
         let cause = error.0.cause.as_deref().filter(|_| error.kind() == ErrorKind::Internal);
         let outermost = cause.map(|cause| cause as &(dyn StdError + 'static));

@@ -1,6 +1,6 @@
 //! Invokers are the kinds of caller, such as an MCP client or a person at the command line.
 //!
-//! Subscribers choose the calls that they change by invoker. These invokers are built in:
+//! Each subscriber names the invokers whose calls it applies to. These invokers are built in:
 //!
 //! | Id | Entities travel as | Repair | Sensitive outputs | Reduced | Destructive tools |
 //! |---|---|---|---|---|---|
@@ -51,7 +51,8 @@ pub enum Capability {
     /// `ask` input is a [question](crate::Question). For [`CLI`] and [`EXPLORER`], whose callers are
     /// people, an `ask` input stays an ordinary input.
     Confirmation,
-    /// Entities travel as unguessable handles, and ids are refused. Needs the feature `store`.
+    /// Callers send and receive entities as handles, which are unguessable tokens, and ids are refused. Needs
+    /// the feature `store`.
     Handles,
     /// Results are shortened for a model, and long ones are served in pages. Needs the
     /// feature `store`.
@@ -69,12 +70,12 @@ impl Invoker {
         Self { id: id.into(), capabilities: 0, budget: 8000 }
     }
 
-    /// The built-in [`MCP`] invoker. Change it and declare it again to replace it.
+    /// The built-in [`MCP`] invoker. To customize it, pass a modified copy to `Builder::invoker`.
     pub fn mcp() -> Self {
         Self::person(MCP).with(Capability::Redaction).with(Capability::Handles)
     }
 
-    /// The built-in [`AI_AGENTS`] invoker. Change it and declare it again to replace it.
+    /// The built-in [`AI_AGENTS`] invoker. To customize it, pass a modified copy to `Builder::invoker`.
     pub fn ai_agents() -> Self {
         Self { id: AI_AGENTS.into(), ..Self::mcp() }.with(Capability::Reduction)
     }
@@ -123,7 +124,7 @@ impl Invoker {
         matches!(self.id(), MCP | AI_AGENTS) || self.has(Capability::Handles)
     }
 
-    /// Whether `ask` inputs are hidden from this invoker's callers, and put to a person instead.
+    /// Whether `ask` inputs are hidden from this invoker's callers, so that a person is asked for the values.
     pub(crate) fn asks_for_inputs(&self) -> bool {
         self.has(Capability::Confirmation) && !matches!(self.id(), CLI | EXPLORER)
     }

@@ -4,12 +4,12 @@ use std::ops::Deref;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-/// A parameter that receives the *roots* of an MCP client: the directories and files that its user
-/// is working in. It takes no doc comment, and no caller sees it.
+/// A parameter that receives the *roots* of an MCP client: the directories and files that its user is working
+/// in. The parameter is not an input, so it takes no doc comment and callers do not see it.
 ///
-/// The client is asked before each call. If it does not offer roots, or the caller is not an MCP
-/// client, an `Option<Roots>` is `None`, and a tool that takes `Roots` does not run. To supply them
-/// yourself, use [`Call::roots`](crate::Call::roots).
+/// The client is asked before each call. If it does not offer roots, or the caller is not an MCP client, an
+/// `Option<Roots>` is `None`, and a tool that takes `Roots` does not run. To supply the roots yourself, use
+/// [`Call::roots`](crate::Call::roots).
 ///
 /// ```
 /// /// Counts the open projects.

@@ -58,8 +58,8 @@ impl Secrets {
         }
     }
 
-    /// Replaces each secret in `text`, whether it is raw, escaped or percent-encoded. Returns
-    /// whether there was one.
+    /// Replaces each secret in `text`, whether it is raw, escaped or percent-encoded. Returns whether any
+    /// secret was found.
     pub fn mask(&self, text: &mut String) -> bool {
         self.mask_except(text, || "")
     }
@@ -91,8 +91,8 @@ impl Secrets {
 /// A range of a text, and the secret that it decodes to.
 type Match<'v> = (Range<usize>, &'v [u8]);
 
-/// Returns the ranges of `text` that decode to one of `values`. Decoding the text, instead of
-/// encoding the values, finds them whichever characters the encoder chose to escape.
+/// Returns the ranges of `text` that decode to one of `values`. The search decodes the text instead of
+/// encoding the values, so it works no matter which characters an encoder chose to escape.
 fn find<'v>(values: &'v BTreeSet<Vec<u8>>, text: &str) -> Vec<Match<'v>> {
     let mut pending = Vec::from_iter((!values.is_empty()).then(|| Layer::new(text)));
     let mut found = Vec::new();

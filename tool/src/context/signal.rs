@@ -87,7 +87,8 @@ impl Signal {
         self.0.reason.get().copied()
     }
 
-    /// Check [`reason`](Self::reason) after this call, because the signal may be raised already.
+    /// Registers `waker` to be woken when the signal is raised. Check [`reason`](Self::reason) afterwards,
+    /// because the signal may be raised already.
     pub(crate) fn wake_when_raised(&self, waker: &Waker) {
         let mut waiting = lock(&self.0.waiting);
         if !waiting.iter().any(|known| known.will_wake(waker)) {

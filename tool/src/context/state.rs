@@ -10,7 +10,7 @@ use super::error_map::ErrorMap;
 
 /// A parameter that receives the `T` that was given to [`Builder::state`](crate::Builder::state).
 ///
-/// It takes no doc comment, and no caller sees it.
+/// The parameter is not an input of the tool, so it takes no doc comment and callers do not see it.
 #[derive(Debug, Default)]
 pub struct State<T>(Arc<T>);
 

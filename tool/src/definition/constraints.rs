@@ -1,7 +1,7 @@
 //! The rules that narrow a value, such as a minimum or a pattern.
 //!
-//! Everything about a constraint is in this file: how it is stored, tightened, published, checked
-//! and explained. The schema walk, the validator and the refiners treat all constraints alike.
+//! Everything about a constraint is in this file: how it is stored, tightened, published, checked and
+//! explained. The schema writer, the validator and the refiners have no code for any particular constraint.
 
 use std::cmp::Ordering::{self, Greater, Less};
 use std::fmt::Display;
@@ -46,7 +46,7 @@ pub struct Constraints {
     pub(crate) pattern_message: Option<String>,
     /// Whether [`check_uncommon`](Self::check_uncommon) has anything to check.
     pub(crate) has_uncommon: bool,
-    /// Why any constraint could not be added. `build` reports these.
+    /// An error message for each constraint that could not be added. `Builder::build` reports these messages.
     pub(crate) rejected: Vec<String>,
 }
 
@@ -97,7 +97,7 @@ pub(crate) enum Unmet {
 }
 
 impl Constraint<'_> {
-    /// Returns its name in this crate, its keyword in JSON Schema, and what it applies to.
+    /// Returns the constraint's name in this crate, its JSON Schema keyword, and the kind of value it applies to.
     pub(crate) fn names(self) -> (&'static str, &'static str, Subject) {
         match self {
             Self::Choices(_) => ("choices", "enum", Subject::Text),
@@ -118,7 +118,8 @@ impl Constraint<'_> {
         }
     }
 
-    /// Returns the value to publish, or `None` for a message or a machine limit.
+    /// Returns the value to publish in a schema. Returns `None` for a pattern's error message, and for a
+    /// bound that is only the limit of a 64-bit integer or of `f32`.
     pub(crate) fn to_json(self) -> Option<Json> {
         Some(match self {
             Self::Choices(choices) => choices.iter().map(|choice| &*choice.value).collect(),
@@ -261,7 +262,8 @@ impl Constraints {
         require(is_within(number, &None, &self.max), Unmet::Range { is_too_small: false })
     }
 
-    /// Checks the constraints that few values have, so that the common case need not.
+    /// Checks the rarely used constraints: exclusive bounds, `multiple_of` and `values`. They are checked
+    /// separately to keep the common case fast.
     pub(crate) fn check_uncommon(&self, value: &Json) -> Result<(), Unmet> {
         if let Some(number) = Number::from_json(value) {
             require(self.exclusive_min.is_none_or(|min| number > min), Unmet::ExclusiveMin)?;
@@ -311,7 +313,7 @@ impl Constraints {
             Unmet::ExclusiveMax => format!("less than {}", show(self.exclusive_max)),
             Unmet::MultipleOf => format!("a multiple of {}", show(self.multiple_of)),
             Unmet::Value => list(self.values.iter().flatten().map(Json::to_string).collect()),
-            // A machine limit is mentioned only if the value passed it.
+            // The limit of a 64-bit integer or of `f32` is mentioned only if the value is beyond that limit.
             Unmet::Range { is_too_small } => between(
                 self.min.filter(|min| is_too_small || !min.is_machine_limit()),
                 self.max.filter(|max| !is_too_small || !max.is_machine_limit()),
@@ -339,7 +341,8 @@ impl Constraints {
     }
 }
 
-/// Moves `bound` to `new` if that is in the direction `towards`, so that a bound only tightens.
+/// Sets `bound` to `new` if `bound` is unset or `new` is stricter. `towards` is `Greater` for a minimum, and
+/// `Less` for a maximum.
 fn tighten<T: PartialOrd>(bound: &mut Option<T>, new: T, towards: Ordering) {
     if bound.as_ref().is_none_or(|old| new.partial_cmp(old) == Some(towards)) {
         *bound = Some(new);

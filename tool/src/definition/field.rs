@@ -1,7 +1,7 @@
 //! The definition of one value, which is the same data for inputs and outputs.
 //!
-//! A field is a finite tree. It refers to named types, loaders, parsers, computed defaults and
-//! refiners by [`Key`]. Those are kept in tables beside it.
+//! A field is a finite tree. It refers to named types, loaders, parsers, computed defaults and refiners by
+//! [`Key`]. The types and functions themselves are stored in separate tables.
 
 use std::any::TypeId;
 use std::borrow::Cow;
@@ -50,13 +50,14 @@ pub struct Field {
     pub(crate) required: bool,
     /// Whether null is a value here. Otherwise, null is a way to leave an optional field out.
     pub(crate) nullable: bool,
-    /// The default. If that is computed, this is one sample of it, which `build` validates.
+    /// The default value. For a default that is computed on each call, this holds one sample, which
+    /// `Builder::build` validates.
     pub(crate) default: Option<serde_json::Value>,
     /// Whether the `Default` of the Rust type is known to give the same value every time.
     pub(crate) has_constant_type_default: bool,
     pub(crate) examples: Vec<serde_json::Value>,
-    /// Whether the field comes from a JSON Schema, whose rules differ from ours: its default is only
-    /// published and never filled in, and null is never a way to leave it out.
+    /// Whether the field was imported from a JSON Schema. The default of an imported field is published but
+    /// never filled in, and null never counts as omitting the field.
     pub(crate) imported: bool,
     /// Whether the value is not validated yet, because its refiner has to run first.
     pub(crate) deferred: bool,
@@ -75,12 +76,13 @@ pub(crate) enum Kind {
     Entity(EntityType),
     List(Arc<Field>),
     Dictionary(Arc<Field>),
-    /// The members are the fields. A last member without a name defines the values of all other
-    /// keys. If that member is locked, those keys are not published, and serde decides about them.
+    /// The members are the fields. A last member without a name defines the values of all other keys. If that
+    /// member is locked, the schema does not allow other keys, but validation passes them on for serde to
+    /// accept or refuse.
     Record(Members),
     /// The members are the variants. Each is a record whose first field is the tag.
     Tagged(Members),
-    /// The members are the forms that the value may take.
+    /// The members are the *forms*: the alternative definitions that the value may match.
     Mixed(Members),
 }
 
@@ -97,9 +99,11 @@ pub(crate) enum Members {
 pub(crate) struct Policy {
     pub sensitive: bool,
     pub locked: bool,
-    /// Whether a person answers this input. If it is also locked, it is the placeholder for a question.
+    /// Whether this is an `ask` input, whose value comes from a person. If `locked` is also set, the field is
+    /// the placeholder for an `ask` input that is hidden from the caller.
     pub asked: bool,
-    /// Whether an `ask` input is an `Option`, which `required` does not tell once there is a default.
+    /// Whether the type of an `ask` input is an `Option`. `required` cannot show this, because a default also
+    /// makes `required` false.
     pub is_option: bool,
     pub raw_ids: bool,
     pub access: Option<Operation>,
@@ -109,10 +113,10 @@ pub(crate) struct Policy {
 /// The keys of the functions that belong to a value.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Hooks {
-    /// A hand-written `Input::read`, which validation tries.
+    /// A hand-written `Input::read`, which the validator calls to check the value.
     pub parser: Option<Key>,
     pub computed_default: Option<Key>,
-    /// For a field of one of serde's types, the function that asks serde about its aliases.
+    /// For a field of the `T` in a `Json<T>`, the function that finds which field a serde alias refers to.
     pub alias_resolver: Option<Key>,
     pub refiner: Option<Box<RefinerKey>>,
 }
@@ -178,7 +182,8 @@ impl Field {
         field
     }
 
-    /// Copies everything from `old` that does not depend on the type.
+    /// Prepares this field to replace `old`. Copies the name, aliases, label, description and refiner of
+    /// `old`, and whether `old` is sensitive, required and nullable.
     pub(crate) fn in_place_of(mut self, old: &Self) -> Self {
         self.policy.sensitive = old.policy.sensitive;
         self.hooks.refiner.clone_from(&old.hooks.refiner);
@@ -222,7 +227,8 @@ impl Field {
         !self.required && !self.nullable && !self.imported
     }
 
-    /// Whether `key` is one of this field's aliases. For a model, its safe name is one too.
+    /// Whether `key` is one of this field's aliases. With `for_model`, the field's safe name also counts.
+    /// That is the name respelled with only the characters that model providers accept.
     pub(crate) fn has_alias(&self, key: &str, for_model: bool) -> bool {
         self.aliases.iter().any(|alias| alias == key)
             || (for_model && text::safe_name(&self.name) == key)
@@ -280,7 +286,7 @@ impl Kind {
         }
     }
 
-    /// Which constraints apply to this kind. Those for text apply to an entity's id.
+    /// Which constraints apply to this kind. For an entity, text constraints apply to the id.
     pub fn subject(&self) -> Option<Subject> {
         match self {
             Self::Integer | Self::Float => Some(Subject::Number),
@@ -303,7 +309,7 @@ impl EntityType {
         self.name == name && (self.bundle.is_none() || bundle.is_none() || self.bundle == bundle)
     }
 
-    /// The word that messages use for it: the bundle, or else the type.
+    /// The word that messages use for such an entity: the bundle name if there is one, or else the type name.
     pub fn noun(&self) -> &'static str {
         self.bundle.unwrap_or(self.name)
     }

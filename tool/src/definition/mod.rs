@@ -1,7 +1,7 @@
 //! Definitions say what a tool takes and returns.
 //!
-//! A [`ToolDefinition`] holds [`InputDefinition`]s and [`OutputDefinition`]s. The two families have
-//! nearly the same methods, but they are distinct types, so one cannot be used for the other.
+//! A [`ToolDefinition`] holds [`InputDefinition`]s and [`OutputDefinition`]s. These two types have nearly the
+//! same methods, but they are distinct, so one cannot be used for the other.
 
 // This folder is the lowest layer: plain data that depends on nothing else in the crate.
 pub(crate) mod constraints;
@@ -26,7 +26,7 @@ pub use self::pattern::Pattern;
 pub use self::role::Role;
 pub(crate) use self::tool::ToolInfo;
 pub(crate) use self::types::{NamedType, Types};
-// The public handles pair that data with loaders and refiners, so they belong to `value`. They are
-// exported here because users look for them here.
+// The public definition types combine this module's data with loaders and refiners, so they are defined in
+// `value`. They are exported here because users look for them here.
 pub use crate::value::describe::family::{InputDefinition, OutputDefinition, Shape};
 pub use crate::value::describe::tool::ToolDefinition;

@@ -7,10 +7,11 @@ use std::sync::Arc;
 use super::field::{Field, Kind, Members};
 use super::types::Types;
 
-/// Two different recursive types would be combined forever, so the depth is limited.
+/// The recursion limit. Without it, combining two different recursive types would never end.
 const MAX_DEPTH: usize = 64;
 
-/// Returns a definition of the values that both allow, with the wording of `refined`.
+/// Returns a definition of the values that both `declared` and `refined` allow. The label, description and
+/// examples come from `refined`.
 pub(crate) fn narrow(
     types: &Types,
     declared: &Field,

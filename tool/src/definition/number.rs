@@ -17,7 +17,7 @@ impl Number {
     #[inline]
     pub fn as_f64(self) -> f64 {
         match self {
-            // Converting from 64 bits takes one instruction, but from 128 bits a library call.
+            // Converting an `i64` takes one instruction, but converting an `i128` takes a library call.
             Self::Integer(integer) => {
                 i64::try_from(integer).map_or_else(|_| wide(integer), |n| n as f64)
             }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-/// The kind of effect that a tool has. Entities are checked for access with it.
+/// The kind of effect that a tool has. The runtime passes the operation to `Entity::allows` to check access.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Operation {

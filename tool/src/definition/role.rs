@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-/// What a [`ToolDefinition`](crate::ToolDefinition) is offered as. Each role has its own names, so
-/// a prompt may have the name of a tool.
+/// What a [`ToolDefinition`](crate::ToolDefinition) is offered as. Each role has its own namespace, so a
+/// prompt and a tool may have the same name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Role {

@@ -12,7 +12,7 @@ use super::{Operation, Role, text};
 pub(crate) struct ToolInfo {
     pub id: String,
     pub wire_name: String,
-    /// For an alias, the ids of the tools that it offers again.
+    /// For an alias, the id of the original tool, followed by the ids of any aliases in between.
     pub origins: Vec<String>,
     pub label: String,
     pub description: String,
@@ -78,7 +78,7 @@ impl ToolInfo {
         (self.wire_name, self.role, self.operation) = (name.to_owned(), role, Operation::Read);
     }
 
-    /// Whether this is the tool `id` or an alias of it, so that its locks and subscribers apply.
+    /// Whether this is the tool `id` or an alias of that tool. In both cases, the locks and subscribers for `id` apply.
     pub fn is_or_aliases(&self, id: &str) -> bool {
         self.id == id || self.origins.iter().any(|origin| origin == id)
     }

@@ -1,7 +1,7 @@
 //! The table of named types. This is the one place that handles recursion.
 //!
-//! A field refers to a derived struct or enum by key, so a type can contain itself without a cycle
-//! of pointers. Other modules reach the inside of a field through the methods here.
+//! A field refers to a derived struct or enum by key, so a type can contain itself without a cycle of
+//! pointers. Other modules use the methods here to get a field's members.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::panic::Location;
@@ -41,7 +41,8 @@ impl Types {
         if matches!(field.kind, Kind::Record(_)) { self.split(field).0 } else { &[] }
     }
 
-    /// The definition of the values of a record's unlisted keys, if it takes such keys.
+    /// The record's *rest* member, which defines the values of keys that match no named field. This is `None`
+    /// if the record accepts no such keys.
     pub(crate) fn rest<'a>(&'a self, field: &'a Field) -> Option<&'a Arc<Field>> {
         self.split(field).1
     }
@@ -86,8 +87,7 @@ impl Types {
 
     /// Visits `root` and every field within it, parents first. A named type is entered only once.
     ///
-    /// `visit` also receives the named type that declares the field, and returns whether to visit
-    /// the inside of the field.
+    /// `visit` also receives the named type that declares the field, and returns whether to visit the field's children.
     pub(crate) fn walk<'a>(
         &'a self,
         root: &'a Field,

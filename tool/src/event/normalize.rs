@@ -7,7 +7,7 @@ macro_rules! normalize {
     ($(#[$doc:meta])* $event:ident, $definition:ident, $(#[$remove:meta])* remove) => {
         $(#[$doc])*
         ///
-        /// It fires for each definition at any depth, parents first. The result is cached and shared
+        /// The event fires for each definition at any depth, parents first. The result is cached and shared
         /// by all of the invoker's callers, so the context's caller is anonymous.
         pub struct $event<'a> {
             pub(crate) scope: Scope<'a>,

@@ -7,9 +7,9 @@ use crate::{Entity, Outcome, Ref, Value};
 
 /// The outputs of a call, after [`OutputTransform`](super::OutputTransform).
 ///
-/// A subscriber to this event could give the outputs any shape, so no output schema is published
-/// for the tools that it applies to. To keep the schema, declare `keeps_shape`. The outputs are then
-/// checked against it on each call.
+/// A subscriber to this event could give the outputs any shape, so no output schema is published for the
+/// tools that it applies to. To keep the schema, declare `keeps_shape`. The outputs are then validated
+/// against the schema on each call.
 ///
 /// ```
 /// /// Tells a model how to get the next page.

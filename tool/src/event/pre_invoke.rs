@@ -9,9 +9,9 @@ use crate::{Entity, InputDefinition, Ref, Value};
 /// The inputs of a call, after [`InputTransform`](super::InputTransform) and before defaults,
 /// validation and loading. Return an error to refuse the call.
 ///
-/// An input that has a refiner is still as it was sent. If its narrowed definition turns out to
-/// contain a subscriber's `data_type`, that subscriber runs a second time. It can then change only
-/// that input.
+/// An input that has a refiner is still as it was sent. If the refiner's narrowed definition contains a
+/// subscriber's `data_type`, that subscriber runs a second time. In the second run, the subscriber can change
+/// only that input.
 ///
 /// ```
 /// /// Lets a batch job leave out the language.
@@ -86,7 +86,7 @@ impl<'a> PreInvoke<'a> {
         }
     }
 
-    /// Sets an input to an entity. It is not loaded again, but it must allow the caller.
+    /// Sets an input to an entity. The entity is not loaded again, but the caller's access to it is still checked.
     pub fn set_entity(&mut self, name: &str, entity: impl Entity) {
         self.set(name, Ref::new(entity));
     }

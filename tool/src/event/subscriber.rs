@@ -58,7 +58,7 @@ impl Subscriber {
         self.0.location
     }
 
-    /// Whether `name` is this subscriber's path, or the end of it.
+    /// Whether `name` is this subscriber's full path, or the last segments of that path.
     pub(crate) fn is_named(self, name: &str) -> bool {
         self.name().strip_suffix(name).is_some_and(|rest| rest.is_empty() || rest.ends_with("::"))
     }
@@ -83,7 +83,8 @@ impl Subscriber {
 
     /// Whether `root` could hold a value of this subscriber's `data_type`, if it has one.
     fn may_find_its_type(self, root: &Definition) -> bool {
-        // A refiner can give an input any type, and a dynamic tool can put an entity in a free value.
+        // A refiner can give an input any type, and a dynamic tool can put an entity in an output that
+        // accepts any JSON.
         let may_match = |field: &Field| {
             self.watches(field)
                 || field.is_refined()
@@ -112,7 +113,7 @@ impl Subscribers {
         for subscriber in all.iter().filter(|subscriber| subscriber.applies(tool, invoker)) {
             selected.0[subscriber.0.event as usize].push(*subscriber);
         }
-        // A `PostInvoke` subscriber whose type is not among the outputs is kept only if another
+        // A `PostInvoke` subscriber whose `data_type` is not among the outputs is kept only if another
         // subscriber could add a value of that type.
         let is_needed = |it: &Subscriber| it.may_find_its_type(&tool.0.outputs);
         if selected.on(EventKind::OutputTransform).is_empty()

@@ -93,7 +93,7 @@ macro_rules! transform {
 }
 
 transform! {
-    /// One input value that was sent, at any depth, parents first, before it is validated.
+    /// Fires before validation for each input value that was sent, at any depth. Parents come before their children.
     ///
     /// Leave a value unchanged if you do not recognise it. If you restrict the subscriber with
     /// `data_type` or `invalid_only`, it is not called for other values.
@@ -111,7 +111,7 @@ transform! {
 }
 
 transform! {
-    /// One output value, at any depth, children first.
+    /// Fires for each output value, at any depth. Children come before their parents.
     ///
     /// The result must fit the definition that is published to the invoker. To change the type, replace
     /// that definition in [`OutputNormalize`](super::OutputNormalize).

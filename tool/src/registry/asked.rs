@@ -1,4 +1,4 @@
-//! Checks `ask` inputs, whose values come from a person. For an invoker that can ask a person, it
+//! Checks `ask` inputs, whose values come from a person. For an invoker that can ask a person, this module
 //! also removes those inputs from the published definition.
 
 use std::sync::Arc;
@@ -9,8 +9,8 @@ use crate::value::{Definition, ToolData};
 
 /// Returns `tool` with its `ask` inputs turned into questions, or `None` if it has none.
 ///
-/// Each such input leaves a locked placeholder without a value. So no schema lists the input, no
-/// caller can send it, and no name is repaired to it.
+/// Each `ask` input is replaced with a locked placeholder that has no value. As a result, no schema lists the
+/// input, no caller can send it, and repair never renames a key to it.
 pub(super) fn hide(tool: &ToolDefinition) -> Option<ToolDefinition> {
     let ToolData { info, inputs, outputs, .. } = &*tool.0;
     let questions: Vec<_> = inputs.fields().iter().filter(|it| it.policy.asked).cloned().collect();

@@ -73,16 +73,16 @@ impl Builder {
         self
     }
 
-    /// Sets the store for handles, later pages and pending confirmations. The default is a
-    /// [`Memory`](crate::store::Memory) store that only this runtime uses.
+    /// Sets the store for handles, the later pages of long results, and pending confirmations. The default is
+    /// a [`Memory`](crate::store::Memory) store that only this runtime uses.
     #[cfg(feature = "store")]
     pub fn store(mut self, store: impl crate::context::store::Store) -> Self {
         self.states.storage.store = Arc::new(store);
         self
     }
 
-    /// Sets how long a handle or a later page stays valid after it was last issued. The default is
-    /// 24 hours, and the maximum is a year.
+    /// Sets how long a handle or a later page of a result stays valid after it was last issued. The default
+    /// is 24 hours, and the maximum is a year.
     #[cfg(feature = "store")]
     pub fn store_lifetime(mut self, lifetime: std::time::Duration) -> Self {
         self.states.storage.lifetime = lifetime;
@@ -128,8 +128,8 @@ impl Builder {
         self
     }
 
-    /// Keeps only the built-in subscribers and the ones named here. A name is the function's name,
-    /// or a longer part of its path such as `audit::record`. One that does not exist is an error.
+    /// Keeps only the built-in subscribers and the ones named here. A name is the function's name, or a
+    /// longer part of its path such as `audit::record`. A name that matches no subscriber is an error.
     #[track_caller]
     pub fn only_subscribers(mut self, names: &[&str]) -> Self {
         self.only_subscribers =
@@ -185,7 +185,7 @@ impl Builder {
         self.adjust(Some(invoker), tool, Change::Hide)
     }
 
-    /// Offers `tool` again under `id`, so that some of its inputs can be [locked](Self::lock) there.
+    /// Adds an alias of `tool` with the id `id`, so that some inputs can be [locked](Self::lock) on the alias alone.
     ///
     /// The permission, subscribers and locks of `tool` also apply to the alias. Hiding or rewording
     /// `tool` does not affect the alias.
@@ -203,7 +203,7 @@ impl Builder {
         self
     }
 
-    /// Whether a tool passes the filters. A tool that is part of a capability always does.
+    /// Whether a tool passes the filters. A tool that belongs to a capability, such as `read_more`, always passes.
     pub(super) fn keeps(&self, Declared { definition: tool, capability, .. }: &Declared) -> bool {
         let is_named = |(ids, _): &(Vec<String>, _)| {
             !tool.is_annotated() || ids.iter().any(|id| id == tool.id())
@@ -212,7 +212,7 @@ impl Builder {
             || (self.only_tools.iter().all(is_named) && self.filters.iter().all(|keep| keep(tool)))
     }
 
-    /// Forgets the removed tools that nothing refers to, so that swaps do not accumulate ids.
+    /// Forgets the removed tools that nothing refers to, so that their ids do not accumulate as the runtime is rebuilt.
     pub(super) fn forget_unreferenced_tools(&mut self, subscribers: &[Subscriber]) {
         self.removed_tools.retain(|id| {
             self.adjustments.iter().any(|adjustment| adjustment.tool == *id)

@@ -130,9 +130,9 @@ impl DynamicTool {
         self.attaches(false)
     }
 
-    /// Sets the description of the input or output `name`. Every input and output needs one, so
-    /// this supplies those that a schema lacks. If an input and an output share the name, it
-    /// applies to both.
+    /// Sets the description of the input or output `name`. Every input and output needs a description, so use
+    /// this method where an imported schema has none. If an input and an output share the name, both get the
+    /// description.
     pub fn describe(mut self, name: &str, description: impl Into<String>) -> Self {
         self.descriptions.push((name.to_owned(), description.into()));
         self
@@ -225,7 +225,8 @@ impl DynamicTool {
     pub(super) fn declare(&self) -> Declared {
         let [mut inputs, outputs] =
             [&self.inputs, &self.outputs].map(|family| family.record(&self.descriptions));
-        // If a schema could not be imported, every name in it would be reported as missing too.
+        // If a schema could not be imported, the names given to `describe` are not checked, because they
+        // would all be reported as missing.
         let is_complete =
             [&inputs, &outputs].iter().all(|it| it.field.constraints.rejected.is_empty());
         for (name, _) in self.descriptions.iter().filter(|_| is_complete) {
@@ -243,9 +244,9 @@ impl DynamicTool {
 /// The inputs or the outputs of a dynamic tool.
 #[derive(Clone, Default)]
 struct Family {
-    /// Those that were added one by one.
+    /// The definitions that were added with `input` or `output`.
     listed: Vec<Definition>,
-    /// A record of those that come from a schema.
+    /// A record of the definitions that were imported from a schema.
     imported: Option<Definition>,
 }
 

@@ -50,7 +50,7 @@ impl BuildError {
         Self { lines: details.iter().map(ToString::to_string).collect(), details }
     }
 
-    /// Each problem as a line of text that starts with its file and line.
+    /// Each problem as a line of text, which starts with the source location if the problem has one.
     pub fn problems(&self) -> &[String] {
         &self.lines
     }

@@ -54,7 +54,8 @@ fn tool_problems(tool: &ToolDefinition) -> Vec<String> {
             .then(|| format!("a tool of the operation `{operation}` cannot be destructive")),
         (tool.is_additive() && (tool.is_destructive() || operation.is_read_only()))
             .then(|| "only a modifying tool that is not destructive can be additive".into()),
-        // The macro checks this itself, and allows it beside `destructive = false`.
+        // `#[tool]` functions are exempt. The macro does this check itself, and allows `confirm` together
+        // with `destructive = false`.
         (flags.skips_confirmation && !flags.destructive && !flags.annotated).then(|| {
             "only a destructive tool asks for confirmation; make it destructive, or remove `confirm`".into()
         }),
@@ -73,7 +74,8 @@ fn tool_problems(tool: &ToolDefinition) -> Vec<String> {
     problems.into_iter().flatten().collect()
 }
 
-/// Checks that the constraints could be added and fit the type. Refiners are held to this too.
+/// Checks that the constraints could be added and fit the type. The definitions that refiners return get the
+/// same check.
 pub(crate) fn constraint_problems(field: &Field) -> Vec<String> {
     let mut problems = field.constraints.rejected.clone();
     let mut subjects = field.constraints.iter().map(|constraint| constraint.names().2);
@@ -85,7 +87,7 @@ pub(crate) fn constraint_problems(field: &Field) -> Vec<String> {
 
 fn field_problems(root: &Definition, field: &Field, is_input: bool) -> Vec<String> {
     let mut problems = constraint_problems(field);
-    // In JSON Schema, a value that nothing fits is valid.
+    // Imported fields are exempt, because JSON Schema allows a schema that no value can satisfy.
     problems.extend(field.constraints.crossed_bounds().filter(|_| !field.imported));
     if field.policy.locked && field.default.is_none() && field.required && !field.name.is_empty() {
         problems
@@ -120,7 +122,8 @@ fn field_problems(root: &Definition, field: &Field, is_input: bool) -> Vec<Strin
                 _ => None,
             });
         }
-        // The types of other crates cannot be documented, except where they form the top level.
+        // An imported field needs a description only at the top level. Nested fields may belong to other
+        // crates' types, which the author cannot document.
         let is_exempt = name.is_empty() || (inner.imported && field.id != root.field.id);
         if inner.description.trim().is_empty() && !is_exempt {
             problems.push(format!("`{name}` has no description"));

@@ -40,9 +40,10 @@ pub(crate) struct View {
     pub definition: ToolDefinition,
     /// Whether the tool does not exist for this invoker.
     pub hidden: bool,
-    /// The plan, which is made at first use.
+    /// The data that is precomputed for calls to this view. It is created on first use.
     pub plan: OnceLock<Box<Plan>>,
-    /// For a tool with `ask` inputs, the view that hides them if this one shows them, and the reverse.
+    /// For a tool with `ask` inputs, the opposite view: it hides those inputs if this view shows them, and
+    /// shows them if this view hides them.
     pub alternate: Option<Box<View>>,
 }
 

@@ -1,6 +1,6 @@
 //! Build time: collects the tools and subscribers, checks them, and plans each tool's calls.
 //!
-//! A `Builder` becomes a `Registry`, which never changes afterwards. A swap replaces it whole.
+//! A `Builder` becomes a `Registry`, which never changes afterwards. `Runtime::replace` replaces the whole registry.
 
 mod adjust;
 pub(crate) mod asked;

@@ -73,11 +73,13 @@ struct Normalizer<'a> {
     scope: Scope<'a>,
     subscribers: &'a [Subscriber],
     root: &'a Definition,
-    /// The root's tables, plus those of the replacements and the normalized named types.
+    /// The root's tables, extended with the normalized named types and with the tables of any definitions
+    /// that subscribers have set.
     tables: Arc<Tables>,
     /// The new key of each named type. A type is normalized only once, which ends any recursion.
     new_keys: BTreeMap<Key, Key>,
-    /// Whether the invoker accepts a name. Any other is published in a safe spelling.
+    /// Whether the invoker accepts a name. A name that is not accepted is published with only the characters
+    /// that model providers allow.
     accepts_name: fn(&str) -> bool,
     removed: HashSet<u64>,
     /// The lists and maps that were visited, as they were before their contents were normalized.
@@ -183,8 +185,8 @@ impl<'a> Normalizer<'a> {
         Ok(kind.map(|kind| Arc::new(Field { kind, ..Field::clone(field) })))
     }
 
-    /// Updates the fields that contained a removed field. In a recursive type, those are known only
-    /// after every field has been visited.
+    /// Updates the fields that contained a removed field. In a recursive type, the containing fields are
+    /// known only after every field has been visited.
     fn forget_removed(&mut self, mut root: Arc<Field>) -> Arc<Field> {
         if self.removed.is_empty() {
             return root;

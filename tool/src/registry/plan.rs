@@ -1,4 +1,4 @@
-//! What is computed once for a tool and an invoker, so that each call does not have to.
+//! The *plan*: data that is computed once for each tool and invoker, and then reused by every call.
 
 use std::sync::{Arc, OnceLock};
 

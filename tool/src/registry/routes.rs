@@ -1,7 +1,8 @@
 //! Finds a prompt by its name, and a resource by its URI.
 //!
-//! Both are kept among the registry's tools, so that they are configured and called in the same
-//! way. Only these routes lead to them, so a connector that looks up a tool never finds one.
+//! Prompts and resources are stored with the registry's tools, so that all three are configured and called in
+//! the same way. They can be found only through these routes, so looking up a tool never returns a prompt or
+//! a resource.
 
 use std::cmp::Reverse;
 use std::collections::HashMap;
@@ -15,7 +16,7 @@ use super::error::BuildProblemKind::{Conflict, InvalidDefinition};
 use crate::definition::{Kind, Role};
 use crate::{ToolDefinition, Value};
 
-/// A position among the registry's tools, and the inputs that a URI holds.
+/// An index into the registry's tools, and the inputs that were read from the URI's variables.
 type Found = (usize, Vec<(String, Value)>);
 
 #[derive(Default)]
@@ -29,14 +30,14 @@ pub(crate) struct Routes {
 struct Template {
     position: usize,
     literal_length: usize,
-    /// Has a group for each of `variables`.
+    /// Matches the template's URIs, with one capture group for each of `variables`.
     regex: Regex,
     /// Each variable's name, and whether its input is a number or a boolean.
     variables: Vec<(String, bool)>,
 }
 
 impl Routes {
-    /// `all` is every definition of the registry, in order.
+    /// Builds the routes. `all` is every definition in the registry, in order.
     pub fn new(all: &[&ToolDefinition], problems: &mut Vec<BuildProblem>) -> Self {
         let (mut routes, mut owners) = (Self::default(), HashMap::new());
         for (position, it) in all.iter().enumerate().filter(|(_, it)| it.role() != Role::Tool) {
@@ -126,8 +127,8 @@ impl Template {
     }
 }
 
-/// Whether `value` is an absolute path or has a `..` segment. Authors often join a variable to a
-/// directory, and MCP requires a server to prevent directory traversal.
+/// Whether `value` is an absolute path or has a `..` segment. Authors often append a URI variable to a
+/// directory path, and MCP requires a server to prevent directory traversal.
 fn escapes_directory(value: &str) -> bool {
     value.starts_with(['/', '\\']) || value.split(['/', '\\']).any(|segment| segment == "..")
 }

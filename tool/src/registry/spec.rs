@@ -13,7 +13,7 @@ use crate::value::describe::spec::FieldSpec;
 use crate::value::{Definition, Invalid, Reader, Returned, ToolData};
 use crate::{Context, Error, Operation, Result, ToolDefinition};
 
-// The name of a slice is global to the binary, so it includes the crate's name and version.
+// The name of a linkme slice is global to the binary, so each name includes the crate's name and version.
 #[doc(hidden)]
 #[linkme::distributed_slice]
 pub static TOOL_API_0_1_TOOLS: [ToolSpec];
@@ -90,7 +90,8 @@ impl From<Error> for ParameterError {
 /// Calls the function of an annotated or a dynamic tool.
 pub(crate) type Body = Arc<dyn for<'a> Fn(Reader<'a>, &'a Context) -> Started<'a> + Send + Sync>;
 
-/// A tool as its author declared it, before the builder's locks and other adjustments.
+/// A tool's definition and function, as its author declared them. The registry's copy also has the
+/// adjustments, such as locks, that apply to every invoker.
 #[derive(Clone)]
 pub(crate) struct Declared {
     pub definition: ToolDefinition,

@@ -44,7 +44,7 @@ impl<'a> Suppliers<'a> {
         fitting.map(|(_, tool)| *tool)
     }
 
-    /// Tells a model where to get a handle.
+    /// Returns advice that tells a model which tools return a handle of the `wanted` type.
     pub fn advice(&self, wanted: &EntityType) -> String {
         let mut names: Vec<_> = self.of(wanted).map(ToolDefinition::wire_name).collect();
         names.dedup();

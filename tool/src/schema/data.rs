@@ -19,8 +19,8 @@ impl ToolDefinition {
     /// | one of several maps | `tag` and `variants` |
     /// | a mixed value | `forms` |
     ///
-    /// A recursive type is written out once in each input or output, and has an `anchor` there.
-    /// Its other uses have `repeats`, which names that anchor.
+    /// A recursive type is written out once in each input or output, and that occurrence has an `anchor`.
+    /// Every other occurrence has `repeats`, which names that anchor.
     pub fn to_value(&self) -> Value {
         let fields = |root: &Definition| {
             let visible = root.tables.visible(&root.field);

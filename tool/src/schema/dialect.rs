@@ -1,4 +1,5 @@
-//! The parts of JSON Schema that each reader understands.
+//! The parts of JSON Schema that each *reader* understands. A reader is a program that consumes a schema,
+//! such as an MCP client or a model provider.
 //!
 //! [`Options`] controls how a schema is written, and [`Dialect`] names the options that suit the
 //! well-known readers.

@@ -151,8 +151,8 @@ impl<'d> Walk<'d> {
 
 /// Returns one schema for each JSON type, which together accept any value.
 ///
-/// The empty schema means the same, but some hosts send an argument as a string unless its schema
-/// names a type. A list of types is not an option, because Ajv's strict mode refuses one.
+/// The empty schema means the same, but some hosts send an argument as a string unless its schema names a
+/// type. A list of names in `type` cannot be used, because Ajv's strict mode refuses it.
 fn every_type() -> Value {
     // OpenAI requires `items`, and llama.cpp reads an empty schema as "any object".
     let items = Value::map([("description", "Any value.")]);

@@ -1,7 +1,7 @@
 //! The types that a prompt's or a resource's function may return.
 //!
-//! Neither has outputs. A prompt's messages are kept as its typed value, and a resource's contents
-//! are its attachments.
+//! Prompts and resources have no outputs. A prompt's messages are stored as the Rust value that the function
+//! returned, and a resource's contents are stored as attachments.
 
 use super::describe::spec::FieldSpec;
 use super::media::Media;

@@ -16,7 +16,7 @@ pub(crate) type NodeId = u32;
 
 /// The node that holds the map of inputs or of outputs.
 pub(crate) const ROOT: NodeId = 0;
-/// The id of no node. Its token is [`Token::Absent`].
+/// A sentinel id that refers to no node. Its token is [`Token::Absent`].
 pub(crate) const NONE: NodeId = NodeId::MAX;
 
 /// A range of the document's text.
@@ -76,16 +76,19 @@ pub(crate) struct Document {
     pub nodes: Vec<Node>,
     pub text: String,
     pub entities: Vec<AnyEntity>,
-    /// The position of the form that each mixed value took. Validation fills this in.
+    /// For each mixed value, the index of the form (the alternative definition) that it matched. Validation
+    /// fills this in.
     pub forms: BTreeMap<NodeId, usize>,
-    /// The entries that matched no named field of an open record. Each is `true` if it is not
-    /// published either, and was only let through because it may be one of serde's aliases.
+    /// The entries that matched no named field, in records that accept other keys. The flag is `true` if the
+    /// schema does not allow the key, and validation accepted it only because it may be a serde alias.
     pub unlisted: BTreeMap<NodeId, bool>,
-    /// Whether a model sent these inputs, so that it may have used their safe names.
+    /// Whether a model sent these inputs. A model may use an input's safe name, which is the name respelled
+    /// with only the characters that model providers accept.
     pub is_from_model: bool,
-    /// Whether these are outputs. There, an entity is also valid as the string that stands for it.
+    /// Whether the document holds outputs. An output that is defined as a string also accepts an entity,
+    /// whose token or id is then validated.
     pub is_output: bool,
-    /// The computed defaults, if the call has to be confirmed.
+    /// The computed defaults, if the call may ask a question. They are reused when the call is prepared again.
     pub pinned: Option<Box<Pinned>>,
 }
 
@@ -247,7 +250,7 @@ impl Document {
         id
     }
 
-    /// Sets an input or output. One that exists keeps its position.
+    /// Sets an input or output. If the entry already exists, it keeps its position.
     pub fn set_named(&mut self, name: &str, value: &Value) {
         match self.entry(ROOT, name) {
             NONE => _ = self.push(ROOT, name, value),

@@ -124,8 +124,8 @@ impl Value {
         serde_json::to_value(self).unwrap_or_default()
     }
 
-    /// A form in which values are equal if JSON Schema calls them equal: keys are sorted, and
-    /// `1.0` is `1`.
+    /// Returns a canonical form, in which keys are sorted and `1.0` becomes `1`. Values that JSON Schema
+    /// considers equal have equal canonical forms.
     pub fn canonical(&self) -> serde_json::Value {
         match self {
             Self::Float(float) if float.fract() == 0.0 && float.abs() < 1e19 => {

@@ -53,15 +53,16 @@ pub trait Input: Sized {
     #[doc(hidden)]
     const OPTIONAL: bool = false;
 
-    /// False if the type is known to be neither a struct nor a map. `build` checks the others.
+    /// False if the type is known to be neither a struct nor a map. For other types, `Builder::build` checks
+    /// whether they can be flattened.
     #[doc(hidden)]
     const MAY_FLATTEN: bool = true;
 
-    /// Whether one field of a form can hold this type. It is read only from a `Base`.
+    /// Whether this type fits in one field of a form that a person fills in. Only the value on a `Base` type is used.
     #[doc(hidden)]
     const IS_FORM_FIELD: bool = false;
 
-    /// Whether a person can be asked for this type in one form. It is read only from a `Base`.
+    /// Whether a person can be asked for this type in one form. Only the value on a `Base` type is used.
     #[doc(hidden)]
     const IS_FORM: bool = Self::IS_FORM_FIELD;
 
@@ -78,7 +79,7 @@ pub trait Input: Sized {
 
     #[doc(hidden)]
     fn describe(tables: &mut Tables) -> Field {
-        // Validation tries a hand-written `read`, so that its error is reported with the others.
+        // The validator calls a hand-written `read`, so that its error is reported with the other validation errors.
         let base = <Self::Base as Input>::describe(tables).constant_type_default(false);
         tables.with_parser::<Self>(base, parse::<Self>)
     }

@@ -33,7 +33,7 @@ impl Media {
         Self { is_text: true, ..Self::new(media_type, text) }
     }
 
-    /// Sets the URI of the resource that this is the content of.
+    /// Sets the URI of the resource that this content comes from.
     #[must_use]
     pub fn with_uri(self, uri: impl Into<String>) -> Self {
         Self { uri: Some(uri.into()), ..self }

@@ -18,7 +18,7 @@ impl Outcome {
         self.published.declared()
     }
 
-    /// The tool's message, or "LABEL succeeded.".
+    /// The tool's message. The default is "LABEL succeeded.", with the tool's label.
     pub fn message(&self) -> &str {
         let default = || {
             self.results

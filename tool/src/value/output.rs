@@ -34,7 +34,8 @@ pub trait Output {
     /// Writes `self` as a `Base`.
     fn write(&self, out: Writer<'_>);
 
-    /// False if the type is known to be neither a struct nor a map. `build` checks the others.
+    /// False if the type is known to be neither a struct nor a map. For other types, `Builder::build` checks
+    /// whether they can be flattened.
     #[doc(hidden)]
     const MAY_FLATTEN: bool = true;
 

@@ -14,7 +14,7 @@ use super::document::{Children, Document, NONE, NodeId, ROOT, Span, Token, index
 pub(crate) const MAX_DEPTH: usize = 127;
 
 impl Document {
-    /// The document takes ownership of `source`, so strings without escapes are not copied.
+    /// Parses `source` as JSON. The document takes ownership of `source`, so strings without escapes are not copied.
     pub fn parse(source: String, max_depth: usize) -> serde_json::Result<Self> {
         let nodes = Vec::with_capacity(source.len() / 10 + 4);
         let document = Self { nodes, ..Self::default() };
@@ -51,8 +51,9 @@ impl Document {
     }
 }
 
-/// serde_json reads an integer beyond 64 bits as a float, so only the source can tell it from a
-/// number such as `6.02e23`. The numbers are in the same order there as in the document.
+/// Marks the floats that were written as integers beyond 64 bits. serde_json reads such an integer as a
+/// float, so only the source text distinguishes it from a number such as `6.02e23`. The numbers have the same
+/// order in the source as in the document.
 fn mark_rounded_integers(document: &mut Document, source: &str) {
     static LITERAL: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r#""(?:[^"\\]|\\.)*"|[-0-9][-+.0-9eE]*"#).expect("the pattern is valid")
@@ -75,7 +76,7 @@ fn mark_rounded_integers(document: &mut Document, source: &str) {
 
 struct Parser<'s> {
     source: &'s str,
-    /// During parsing, its text holds only the strings that had escapes. That text is appended to
+    /// During parsing, the document's text holds only the strings that had escapes. That text is appended to
     /// the source at the end.
     document: Document,
     depth: usize,

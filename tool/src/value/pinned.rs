@@ -1,4 +1,4 @@
-//! Remembers computed defaults, so that a confirmed call runs with the values that were shown.
+//! Remembers computed defaults, so that a confirmed call runs with the values that the person was shown.
 
 use std::collections::BTreeMap;
 
@@ -29,7 +29,7 @@ impl Pinned {
         entries.collect::<Json>().to_string()
     }
 
-    /// Reads what [`to_text`](Self::to_text) wrote. Any other text pins nothing.
+    /// Reads what [`to_text`](Self::to_text) wrote. Any other text gives an empty set of defaults.
     pub fn from_text(text: &str) -> Self {
         let values: BTreeMap<String, _> =
             serde_json::from_slice(text.as_bytes()).unwrap_or_default();

@@ -38,8 +38,8 @@ impl<'a> Writer<'a> {
         self.document.set(id, value);
     }
 
-    /// Writes the JSON that serde gives for `value`. It panics if there is none, as for a map whose
-    /// keys are not strings, which makes the call an internal error.
+    /// Writes the JSON that serde gives for `value`. Panics if serialization fails, as it can for a map whose
+    /// keys are not strings. The call then ends with an internal error.
     #[cfg(feature = "schemars")]
     pub(crate) fn serialize(self, value: &impl serde::Serialize) {
         let Self { document, parent, key, depth } = self;
@@ -105,7 +105,8 @@ impl Entries<'_> {
         Writer { document: self.document, parent: self.id, key, depth: self.depth }
     }
 
-    /// Lets `write` write a map, and makes its entries part of this one. Null adds no entries.
+    /// Calls `write` to write a map, and moves that map's entries into this map. If `write` writes null, no
+    /// entries are added.
     pub fn flatten(&mut self, write: impl FnOnce(Writer<'_>)) {
         let Self { document, id, depth } = self;
         let holder = document.append(NONE, Span::default(), Token::List(Children::NONE));
@@ -150,7 +151,7 @@ impl Document {
         });
     }
 
-    /// Renames the entry of a root that has at most one.
+    /// Renames the root map's only entry. Does nothing if the root is empty.
     pub fn rename_only_entry(&mut self, name: &str) {
         let Some((only, _)) = self.children(ROOT).next() else { return };
         self.nodes[only as usize].key = self.add_text(name);

@@ -4,13 +4,13 @@ use std::time::Duration;
 
 use crate::{Error, Result};
 
-/// A key-value store whose entries expire. Each owner, which is a caller's name, has separate keys.
+/// A key-value store whose entries expire. `owner` is a caller's name, and each owner has a separate key space.
 ///
 /// Each method should take one round trip, and should fail with
 /// [`Error::unavailable`](crate::Error::unavailable) while the store is down.
 pub trait Store: Send + Sync + 'static {
-    /// Stores the entries for `lifetime`, and returns the key of each. That is the entry's own key,
-    /// unless its [`alias`](Entry::alias) already points to another.
+    /// Stores the entries for `lifetime`, and returns the key of each. The returned key is the entry's own,
+    /// unless the entry's [`alias`](Entry::alias) already points to another key.
     fn put(
         &self,
         owner: &str,
@@ -36,9 +36,9 @@ pub struct Entry {
     pub key: String,
     /// The value.
     pub value: String,
-    /// A second key, which points to the first. If the alias already exists, the key that it points
-    /// to is used instead of [`key`](Self::key), and both are renewed. This is how an entity keeps
-    /// the same handle.
+    /// A second key, which points to the first. If the alias already exists, the key that it points to is
+    /// used instead of [`key`](Self::key), and the lifetimes of the alias and that key are renewed. This is
+    /// how an entity keeps the same handle.
     pub alias: Option<String>,
 }
 

@@ -53,7 +53,8 @@ impl Redis {
     async fn query<T: FromRedisValue>(&self, command: &Cmd) -> Result<T> {
         let mut connection = self.connection.clone();
         let mut result = command.query_async(&mut connection).await;
-        // A connection that closed while idle fails only when used. The manager then replaces it.
+        // A connection that closed while idle fails only when used. The manager then reconnects, so the
+        // command is retried once.
         if result.as_ref().is_err_and(|why| why.is_io_error() && !why.is_timeout()) {
             result = command.query_async(&mut connection).await;
         }

@@ -1,9 +1,9 @@
 //! Shrinks the Unicode classes in a pattern, so that long repetitions of them stay small.
 //!
-//! The regex engine copies a class for each repetition, and `\p{L}` has hundreds of ranges, so
-//! `\p{L}{1,255}` would take over 10 MB. But a pattern tells only a few kinds of character apart.
-//! One character can therefore stand for its whole kind, in the pattern and in the text alike.
-//! ASCII characters always stand for themselves, so ASCII text is matched as it is.
+//! The regex engine copies a class for each repetition, and `\p{L}` has hundreds of ranges, so `\p{L}{1,255}`
+//! would take over 10 MB. However, a pattern distinguishes only a few groups of characters. One
+//! representative character can therefore replace its whole group, in both the pattern and the text. ASCII
+//! characters always stand for themselves, so ASCII text is matched as it is.
 
 use std::collections::{BTreeSet, HashMap};
 
@@ -25,7 +25,7 @@ impl Alphabet {
         let starts: BTreeSet<char> =
             edges.flatten().filter(|start| !start.is_ascii()).chain(['\u{80}']).collect();
 
-        // Two characters are of one kind if the same classes contain them.
+        // Two characters share a representative if exactly the same classes contain them.
         let mut representatives = HashMap::new();
         let runs = starts.into_iter().map(|start| {
             let kind: Vec<bool> = classes.iter().map(|class| contains(class, start)).collect();

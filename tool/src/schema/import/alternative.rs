@@ -14,7 +14,7 @@ pub(super) type Result<T> = std::result::Result<T, String>;
 #[derive(Clone)]
 pub(super) struct Subschema<'s> {
     pub json: &'s Json,
-    /// Where it is, as a JSON Pointer after `#`.
+    /// The schema's location in the document: `#` followed by a JSON Pointer.
     pub path: String,
 }
 
@@ -39,7 +39,8 @@ impl<'s> Subschema<'s> {
     }
 }
 
-/// The types that a value can have. Unlike in JSON Schema, no value has two of them.
+/// The types that a value can have. Each value has exactly one of these types, whereas in JSON Schema an
+/// integer is also a number.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Type {
     String,
@@ -87,12 +88,12 @@ impl Type {
     }
 }
 
-/// Returns the items of a list. Any other value is the only item.
+/// Returns the items of a list. Any other value is returned as a slice of one item.
 pub(super) fn one_or_many(value: &Json) -> &[Json] {
     value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice)
 }
 
-/// Schemas that a value must all satisfy. Their `$ref`, `allOf`, `anyOf` and `oneOf` have been
+/// A set of schemas, all of which a value must satisfy. Their `$ref`, `allOf`, `anyOf` and `oneOf` have been
 /// followed already, so only their other keywords apply.
 #[derive(Clone, Default)]
 pub(super) struct Alternative<'s> {
@@ -119,7 +120,7 @@ impl<'s> Alternative<'s> {
         Type::ALL.iter().copied().filter(is_allowed).collect()
     }
 
-    /// Returns the values that `enum` and `const` allow, if there is either.
+    /// Returns the values that `enum` and `const` allow, or `None` if neither keyword is present.
     pub fn values(&self) -> Option<Vec<&'s Json>> {
         let mut lists =
             self.all("enum").map(one_or_many).chain(self.all("const").map(std::slice::from_ref));

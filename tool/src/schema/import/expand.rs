@@ -9,18 +9,18 @@ use crate::definition::constraints::is_equal;
 
 /// The most alternatives that one value may have. An `allOf` of `anyOf`s multiplies them.
 const MAX_ALTERNATIVES: usize = 1024;
-/// The most references and combinations that may lead to each other for one value.
+/// The longest chain of `$ref`, `allOf`, `anyOf` and `oneOf` that is followed for one value.
 const MAX_STEPS: usize = 64;
 
 /// Where a schema comes from.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 #[cfg_attr(not(feature = "schemars"), expect(dead_code))]
 pub(crate) enum Source {
-    /// It is the only description of the values, so we enforce all of it.
+    /// The schema is the only description of the values, so the validator enforces all of it.
     Standalone,
-    /// schemars wrote it for a type that serde deserializes after we have validated the value.
+    /// schemars generated the schema for a type that serde deserializes after validation.
     Deserialize,
-    /// schemars wrote it for a type that serde serializes.
+    /// schemars generated the schema for a type that serde serializes.
     Serialize,
 }
 
@@ -47,7 +47,8 @@ impl<'s> SchemaDocument<'s> {
     /// it satisfies any of them.
     pub fn alternatives(&self, schemas: &[Subschema<'s>]) -> Result<Vec<Alternative<'s>>> {
         let alternatives = self.expand_all(schemas)?;
-        // schemars writes `oneOf` for enums, and serde takes one variant by itself.
+        // `oneOf` branches must not overlap. The check is skipped for serde's types, because schemars writes
+        // `oneOf` for enums and serde itself picks exactly one variant.
         for (at, left) in alternatives.iter().enumerate().filter(|_| !self.is_for_serde) {
             for right in &alternatives[..at] {
                 let differs = |(schema, branch): &&(Subschema<'s>, usize)| {
@@ -148,7 +149,7 @@ impl<'s> SchemaDocument<'s> {
         Ok(Some(Subschema { json, path: path.into_owned() }))
     }
 
-    /// Whether it can be shown that no value satisfies both, by looking `depth` objects deep.
+    /// Whether it can be proved that no value satisfies both alternatives, looking at most `depth` objects deep.
     fn are_disjoint(
         &self,
         left: &Alternative<'s>,

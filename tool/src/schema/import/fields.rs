@@ -12,7 +12,7 @@ use super::keywords;
 use crate::definition::{Choice, Constraint, Field, Key, Kind, Members, NamedType};
 use crate::value::{Definition, MAX_DEPTH, Tables};
 
-/// The most values that a schema may define, once its references are written out.
+/// The most values that a schema may define, once its references are inlined.
 const MAX_FIELDS: usize = 100_000;
 
 /// Imports `schema`. With `as_record`, it must describe an object, and the result is a record.
@@ -91,7 +91,8 @@ impl<'s> Importer<'s> {
             alternatives.retain(|it| it.types().contains(&Type::Object));
         }
         match &alternatives[..] {
-            // The root is always spelled out, so that its fields can become a tool's inputs.
+            // The root record is always inlined and never becomes a named type, so that its fields can become
+            // a tool's inputs.
             [only]
                 if only.values().is_none()
                     && (as_record || (only.types() == [Type::Object] && is_record(only))) =>
@@ -122,7 +123,7 @@ impl<'s> Importer<'s> {
     fn field(&mut self, alternatives: &[Alternative<'s>]) -> Result<Field> {
         let forms: Vec<_> = alternatives.iter().flat_map(forms).collect();
         let nullable = alternatives.iter().any(|it| it.types().contains(&Type::Null));
-        // The annotations that all forms share belong to the field, and the others to their form.
+        // The annotations that all forms share belong to the field. Any other annotation belongs to its own form.
         let described = forms.first().map(|form| form.0).or(alternatives.first());
         let mut shared = described.map_or(Vec::new(), |it| it.annotations.clone());
         shared.retain(|one| {
@@ -215,7 +216,7 @@ impl<'s> Importer<'s> {
         }
         let choices: Vec<_> = values.iter().filter_map(Json::as_str).map(Choice::from).collect();
         if values.is_empty() {
-            // No value can be valid. The `enum` is still published, so that the mistake shows.
+            // No value can be valid. The `enum` is still published, so that the mistake in the schema is visible.
             values.extend(all.into_iter().cloned());
         }
         let is_choice = !choices.is_empty();
@@ -227,8 +228,9 @@ impl<'s> Importer<'s> {
         Ok(field)
     }
 
-    /// Defines the items or properties that `keyword` covers. For serde's types, the schemas in
-    /// `by_position` are alternatives to that, and serde checks which one applies where.
+    /// Defines the items or properties that `keyword` covers. A schema from schemars may also have the
+    /// keyword `by_position` (`prefixItems` or `patternProperties`). A value may then match any of that
+    /// keyword's schemas instead, and serde checks which schema applies at each position or key.
     fn other_values(
         &mut self,
         of: &Alternative<'s>,

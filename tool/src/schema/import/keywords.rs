@@ -35,7 +35,7 @@ pub(super) fn check(schema: &Subschema<'_>, is_for_serde: bool) -> Result<bool> 
     for (keyword, value) in schema.json.as_object().into_iter().flatten() {
         let is_strings = || value.as_array().is_some_and(|it| it.iter().all(Json::is_string));
         let (is_well_formed, expected) = match keyword.as_str() {
-            // Many generators write this for a map, where it says nothing.
+            // Many generators write this for a map, but it restricts nothing, because keys are always strings.
             "propertyNames" if *value == serde_json::json!({ "type": "string" }) => continue,
             "type" if value == "any" => continue,
             "format" if format(value).is_none() => continue,
@@ -103,7 +103,7 @@ fn count(value: &Json) -> Option<usize> {
     value.as_f64().filter(|it| it.fract() == 0.0 && *it >= 0.0).map(|it| it as usize)
 }
 
-/// Returns the format of this name, if it is one that we enforce. The others are annotations.
+/// Returns the format with this name, if the validator enforces it. Other formats are only annotations.
 fn format(name: &Json) -> Option<Format> {
     let known = [Format::Date, Format::DateTime, Format::Email, Format::Uri, Format::Uuid];
     known.into_iter().find(|format| name == format.as_str())

@@ -11,7 +11,8 @@ use serde::forward_to_deserialize_any;
 use crate::definition::constraints::one_of;
 use crate::value::{Definition, NodeId, Reader, Token};
 
-/// Deserializes `value`. If `T` is flattened into it, `own` says which of its entries are `T`'s.
+/// Deserializes `value`. If `T` is flattened into `value`, `own` is the definition of `T`, which selects the
+/// entries that belong to `T`.
 pub(super) fn deserialize<T: DeserializeOwned>(
     value: Reader<'_>,
     own: Option<&Definition>,
@@ -90,7 +91,7 @@ impl<'de> Node<'_, 'de> {
     }
 
     fn entries(self) -> MapDeserializer<'de, impl Iterator<Item = (Key<'de>, Self)>, Error> {
-        // A repeated entry comes first, so that no error in another entry can hide what it is for.
+        // The repeated entry comes first, so that serde reports the duplicate field before any error in another entry.
         let repeated = match self.probe {
             Some(Probe::Repeated(id)) => self.value.children().find(|child| child.id == id),
             _ => None,
@@ -139,7 +140,8 @@ impl<'de> Deserializer<'de> for Node<'_, 'de> {
         if !self.value.document.unlisted.is_empty()
             && let Some(unknown) = self.children().find(is_unknown)
         {
-            // Only names without a value are suggested, because a locked input has its value by now.
+            // Only fields without a value are suggested. This keeps locked inputs hidden, because their
+            // values are already filled in.
             let names: Vec<_> = match self.own {
                 Some(own) => own.fields().iter().map(|field| field.name.as_str()).collect(),
                 None => fields.to_vec(),

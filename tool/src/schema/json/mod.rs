@@ -51,13 +51,14 @@ use crate::{Input, Output, Value};
 /// # }
 /// ```
 ///
-/// - Each field that becomes an input or output of the tool needs a doc comment. Deeper ones do not.
+/// - Each field that becomes an input or output of the tool needs a doc comment. Nested fields do not.
 /// - A key that the schema does not list is passed to serde, because it may be an alias. It is
 ///   refused if serde would ignore it. A value sent under an alias is validated, but not repaired.
 ///   Within an untagged enum, only serde checks it. Subscribers see an aliased input under its own
 ///   name, but an aliased field within an input under the key that was sent.
-/// - schemars does not publish the aliases of a variant or `#[serde(other)]`, so those are refused. So
-///   is an alias for a required field of an untagged enum, or of a struct with a flattened map.
+/// - schemars does not publish the aliases of a variant or `#[serde(other)]`, so values that rely on them are
+///   refused. An alias is also refused for a required field of an untagged enum or of a struct with a
+///   flattened map.
 /// - Only a struct or a map can be flattened, and not a struct that itself has a flattened enum.
 /// - The fields of a returned struct are the tool's outputs. Any other type, including a struct with
 ///   no fields or with a flattened enum, is one output named `result`.
@@ -139,7 +140,7 @@ fn read<T: DeserializeOwned + JsonSchema>(
         return run(own);
     }
     let definition = definition::<T>(Source::Deserialize);
-    // A tool's only input is flattened too, although it is read as a whole.
+    // A value at the root is also flattened. It is a tool's only input, and is read without `read_flattened`.
     let own = own.or((value.id == ROOT).then_some(&definition));
     let result = run(own)?;
     let probe = |probe| deserialize::<T>(value, own, Some(probe)).map(drop);

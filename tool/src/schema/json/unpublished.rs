@@ -1,8 +1,8 @@
 //! Finds out what serde does with each key that the schema does not list.
 //!
-//! schemars publishes no aliases, and serde buffers the entries of a flattened struct and of most
-//! enums, so neither says what such a key means. The value is therefore deserialized again with one
-//! entry [changed](Probe). An alias is then validated as the field that it stands for, and a key that
+//! schemars publishes no aliases, and serde buffers the entries of a flattened struct and of most enums, so
+//! neither library reveals which field such a key belongs to. The value is therefore deserialized again with
+//! one entry [changed](Probe). An alias is then validated as the field that it stands for, and a key that
 //! serde ignores is refused.
 
 use std::collections::BTreeMap;
@@ -12,7 +12,7 @@ use super::deserializer::{Error, Probe};
 use crate::definition::Field;
 use crate::value::{Definition, Invalid, ROOT, Reader, Slot};
 
-/// Checks the unpublished keys at any depth of `value`. `deserialize` reads all of `value`.
+/// Checks the keys that the schema does not list, at any depth of `value`. `deserialize` reads all of `value`.
 pub(super) fn check(
     value: Reader<'_>,
     definition: &Definition,
@@ -26,8 +26,8 @@ struct Checker<'a> {
     root: Reader<'a>,
     definition: &'a Definition,
     deserialize: &'a dyn Fn(Probe) -> Result<(), Error>,
-    /// The field that a key of a record stands for, if serde named one. With this cache, the number
-    /// of probes depends on the type and not on the size of the value.
+    /// For each record id and key, the field that the key is an alias of, if serde named that field. With
+    /// this cache, the number of probes depends on the type and not on the size of the value.
     aliases: BTreeMap<(u64, &'a str), Option<&'static str>>,
 }
 
@@ -62,8 +62,8 @@ impl<'a> Checker<'a> {
         Ok(())
     }
 
-    /// Returns the name of the field that `entry` is for. It is `None` if serde uses the entry but
-    /// does not say how, as within an untagged enum.
+    /// Returns the name of the field that `entry` is for. Returns `None` if serde uses the entry but does not
+    /// name the field, as happens within an untagged enum.
     fn identify(
         &mut self,
         entry: Reader<'a>,
@@ -83,8 +83,8 @@ impl<'a> Checker<'a> {
 
     fn validate(&self, entry: Reader<'_>, field: &Arc<Field>) -> Result<(), Invalid> {
         let inspector = entry.document.inspect(&self.definition.tables);
-        // The type's own definition does not say whether the tool made it sensitive, so the message
-        // must not quote the value.
+        // The type's own definition does not say whether the tool marked the value as sensitive, so the
+        // message must not quote the value.
         let validation = inspector.validate(Slot::new(entry.id, field, true));
         let Some(mut first) =
             validation.violations(entry.document, self.definition).into_iter().next()

@@ -12,9 +12,8 @@ use crate::{Context, Input, Operation, Output, Result, Value};
 
 /// The definition of an input, or of a value within one.
 ///
-/// The macros create these. You build one for a [`DynamicTool`](crate::DynamicTool), or to replace
-/// another in an
-/// [`InputNormalize`](crate::event::InputNormalize) subscriber:
+/// The macros create these. You build a definition yourself for a [`DynamicTool`](crate::DynamicTool), or to
+/// replace an existing definition in an [`InputNormalize`](crate::event::InputNormalize) subscriber:
 ///
 /// ```
 /// let copies = tool::InputDefinition::new::<u8>("copies", "How many to print.").min(1);
@@ -27,9 +26,8 @@ pub struct InputDefinition(pub(crate) Definition);
 
 /// The definition of an output, or of a value within one.
 ///
-/// The macros create these. You build one for a [`DynamicTool`](crate::DynamicTool), or to replace
-/// another in an
-/// [`OutputNormalize`](crate::event::OutputNormalize) subscriber:
+/// The macros create these. You build a definition yourself for a [`DynamicTool`](crate::DynamicTool), or to
+/// replace an existing definition in an [`OutputNormalize`](crate::event::OutputNormalize) subscriber:
 ///
 /// ```
 /// let tags = tool::OutputDefinition::new::<Vec<String>>("tags", "What it is filed under.");
@@ -75,7 +73,7 @@ pub enum Shape<D> {
         /// The variants. Each is a map whose first field is the tag.
         variants: Vec<D>,
     },
-    /// One of several forms. A value takes the first form that it fits.
+    /// One of several alternative definitions, called *forms*. A value takes the first form that it fits.
     Mixed(Vec<D>),
 }
 
@@ -125,7 +123,8 @@ macro_rules! family {
                 &self.0.field.label
             }
 
-            /// What the value means, in Markdown. Only items and variants may have none.
+            /// What the value means, in Markdown. Items, variants and nested fields of an imported schema may
+            /// have an empty description.
             pub fn description(&self) -> &str {
                 &self.0.field.description
             }
@@ -162,8 +161,7 @@ macro_rules! family {
                 self.0.field.nullable
             }
 
-            /// Whether the value is kept out of errors and logs. A sensitive output is also kept
-            /// from models.
+            /// Whether the value is kept out of errors and logs. A sensitive output is also hidden from models.
             pub fn is_sensitive(&self) -> bool {
                 self.0.field.policy.sensitive
             }
@@ -215,10 +213,10 @@ macro_rules! family {
 
             /// Sets the smallest number allowed.
             ///
-            /// Like every constraint, this can only narrow the definition. On a list or a
-            /// dictionary, a constraint for numbers or strings applies to the items. On a mixed
-            /// value, it applies to the forms that it fits, and on an entity, to the id. A free
-            /// value becomes the type that the constraint is for.
+            /// Like every constraint, this can only narrow the definition. On a list or a dictionary, a
+            /// constraint for numbers or strings applies to the items. On a mixed value, the constraint
+            /// applies to each form of a matching type. On an entity, it applies to the id. A definition that
+            /// accepts any JSON is narrowed to the type that the constraint is for.
             pub fn min(self, min: impl Into<Number>) -> Self {
                 self.constrain(Constraint::Min(min.into()))
             }
@@ -278,7 +276,7 @@ macro_rules! family {
                 self.constrain(Constraint::Format(format))
             }
 
-            /// Allows only these strings. If there are choices already, only those in both remain.
+            /// Allows only these strings. If the definition already has choices, only the strings in both lists remain.
             pub fn choices(self, choices: impl IntoIterator<Item = impl Into<Choice>>) -> Self {
                 self.constrain(Constraint::Choices(&Vec::from_iter(
                     choices.into_iter().map(Into::into),
@@ -445,8 +443,8 @@ fn constrain(field: &mut Field, constraint: Constraint<'_>, tables: &Tables) {
     field.constraints.add(constraint);
 }
 
-/// Whether a constraint for `subject` applies to `form` or to its items. Mixed items do not count,
-/// because they may contain this form again.
+/// Whether a constraint for `subject` applies to `form` or to its items. Items that are mixed values are not
+/// searched, because they may contain `form` recursively.
 fn takes(form: &Field, subject: Subject) -> bool {
     match &form.kind {
         Kind::List(item) | Kind::Dictionary(item) if subject != Subject::List => {

@@ -5,14 +5,14 @@ use std::sync::Arc;
 use super::tables::Tables;
 use crate::definition::{Field, Kind};
 
-/// The limit on nested repeat descriptions in [`describe_with_members`]. Only a type that is flattened
-/// into itself reaches the limit.
+/// How many times [`describe_with_members`] may recurse to describe a type again. Only a type that is
+/// flattened into itself reaches the limit.
 const MAX_REENTRIES: u8 = 32;
 
 /// Describes a type that is to be flattened, so that its members are known.
 ///
-/// A recursive type may be in the middle of being described, and has no members until that ends.
-/// Such a type is described a second time.
+/// If the type is recursive, an outer call may still be describing it, so its table entry has no members yet.
+/// In that case, the type is described a second time.
 pub(super) fn describe_with_members(
     describe: fn(&mut Tables) -> Field,
     tables: &mut Tables,
@@ -32,8 +32,8 @@ pub(super) fn describe_with_members(
     field
 }
 
-/// Returns the members that take the place of `field`. If it cannot be flattened, the only member
-/// carries the reason, which `build` reports.
+/// Returns the members that take the place of `field`. If `field` cannot be flattened, returns one member
+/// that holds the error message, which `Builder::build` reports.
 pub(super) fn members(field: &Field, tables: &Tables) -> Vec<Arc<Field>> {
     // A hand-written `read` could not tell a map's entries from the other fields.
     let has_parser = field.hooks.parser.is_some();
@@ -52,7 +52,7 @@ pub(super) fn members(field: &Field, tables: &Tables) -> Vec<Arc<Field>> {
         invalid.constraints.rejected = rejected;
         return vec![Arc::new(invalid)];
     }
-    // Callers can send nothing for a locked map, so it takes no keys.
+    // Callers cannot send entries for a locked map, so the member that would accept its keys is dropped.
     members.retain(|member| !(field.policy.locked && member.name.is_empty()));
     for member in members.iter_mut().map(Field::edit) {
         if field.policy.sensitive {

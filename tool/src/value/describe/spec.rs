@@ -38,7 +38,8 @@ pub enum Opt {
     Each(&'static [Opt]),
     Sensitive,
     Locked,
-    /// This comes before any default, while `required` still tells whether the type is an `Option`.
+    /// This option must be applied before any default. It reads `required` to learn whether the type is an
+    /// `Option`, and a default clears `required`.
     Ask,
     RawIds,
     Access(Operation),
@@ -53,7 +54,7 @@ pub enum Opt {
 
 type Refine = for<'a> fn(InputDefinition, Reader<'a>, &'a Context) -> Result<Refining<'a>, Invalid>;
 
-/// Makes a bound from a constant of any numeric type, which the macro casts to both types.
+/// Makes a bound from a constant of any numeric type, which the macro passes as both an `i128` and an `f64`.
 pub const fn number(integer: i128, float: f64) -> Number {
     if integer as f64 == float { Number::Integer(integer) } else { Number::Float(float) }
 }

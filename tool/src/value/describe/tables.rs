@@ -18,10 +18,11 @@ pub(crate) struct Definition {
     pub tables: Arc<Tables>,
 }
 
-/// Tries a hand-written `Input::read`, and on request stores the result's `to_value`.
+/// Calls a hand-written `Input::read`. If the second argument is `Some`, the parsed result is converted with
+/// `to_value` and stored there.
 pub(crate) type Parser = fn(Reader<'_>, Option<&mut Value>) -> Result<(), Invalid>;
 
-/// Returns the name of the field that an entry among a call's inputs is an alias of, if any.
+/// Takes an entry of a call's inputs. If the entry's key is a serde alias, returns the name of the aliased field.
 pub(crate) type AliasResolver = fn(Reader<'_>) -> Option<&'static str>;
 
 /// Narrows the definition of an input, given the call's other inputs.
@@ -45,7 +46,7 @@ pub struct Tables {
 }
 
 impl Tables {
-    /// Adds the named type `key`, unless it is there already or is being added further up.
+    /// Adds the named type `key`, unless the table already has it or an outer call is still adding it.
     pub(crate) fn add_type(
         &mut self,
         key: Key,
@@ -60,7 +61,7 @@ impl Tables {
         Members::Named(key)
     }
 
-    /// Adds the named types of `definition`, and returns a new field that equals its own.
+    /// Adds the named types of `definition`, and returns a copy of its field with a new id.
     #[cfg(feature = "schemars")]
     pub(crate) fn include(&mut self, definition: &Definition) -> Field {
         self.types.0.extend(definition.tables.types.0.clone());
@@ -110,7 +111,7 @@ impl Tables {
         types.0.len() + loaders.len() + functions == 0
     }
 
-    /// Most definitions have empty tables, so those are shared.
+    /// Wraps the tables in an `Arc`. Most definitions have empty tables, so all empty tables share one allocation.
     pub(crate) fn into_shared(self) -> Arc<Self> {
         static EMPTY: LazyLock<Arc<Tables>> = LazyLock::new(Arc::default);
         if self.is_empty() { Arc::clone(&EMPTY) } else { Arc::new(self) }

@@ -53,9 +53,9 @@ impl ToolDefinition {
         &self.0.info.id
     }
 
-    /// The name that models and MCP clients use. It is the id with `__` in place of `:`. As
-    /// published to a model's provider, it also has `_` in place of `.`. For a prompt or a
-    /// resource, it is the name without `prompt:` or `resource:`.
+    /// The name that models and MCP clients use. It is the id with `__` in place of `:`. In a definition that
+    /// is published to a model provider, `.` is also replaced with `_`. For a prompt or a resource, it is the
+    /// name without `prompt:` or `resource:`.
     pub fn wire_name(&self) -> &str {
         &self.0.info.wire_name
     }
@@ -185,8 +185,8 @@ impl ToolDefinition {
 
     /// Returns the value that `make` derives from this definition, computing it once for each key.
     ///
-    /// A connector can use this to render a tool's declaration only once. The value is dropped with
-    /// the definition, so it never outlives a [swap](crate::Runtime::replace).
+    /// A connector can use this to render a tool's declaration only once. The value is dropped with the
+    /// definition, so it is not reused for the new tools after a [replacement](crate::Runtime::replace).
     pub fn cached<T: Any + Send + Sync>(&self, key: &str, make: impl FnOnce() -> T) -> Arc<T> {
         let entries = || self.0.cache.lock().unwrap_or_else(PoisonError::into_inner);
         let known = (entries().iter().filter(|(known, _)| known == key))

@@ -45,8 +45,8 @@ pub trait Entity: Sized + Send + Sync + 'static {
     /// The type's name, as in `entity:user`: letters, digits and underscores.
     const TYPE: &'static str;
 
-    /// Narrows the type, as in `entity:node:article`. [`load`](Self::load) must then find no
-    /// record of another bundle.
+    /// The bundle, which is a subtype such as `article` in `entity:node:article`. If this is set,
+    /// [`load`](Self::load) must not return a record of another bundle.
     const BUNDLE: Option<&'static str> = None;
 
     /// The id, or `None` if the entity is not saved yet.

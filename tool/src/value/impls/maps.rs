@@ -100,7 +100,7 @@ impl Input for Json {
     type Base = Self;
 
     fn read(value: Reader<'_>) -> Result<Self, Invalid> {
-        // An entity becomes its id here, so an unsaved one would be lost.
+        // An entity becomes its id here, so an unsaved entity, which has no id, would be lost.
         let entities = value.document.entities_within(value.id).into_iter();
         let mut entities = entities.map(|(_, index)| &value.document.entities[index]);
         match entities.find(|entity| entity.id().is_none()) {

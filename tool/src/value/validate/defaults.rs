@@ -42,7 +42,7 @@ fn fill<'d>(
         return Ok(Vec::new());
     };
     let id = document.push(missing_field.id, &missing_field.field.name, &default);
-    // The default is validated too, because it may be computed, or a refiner may have excluded it.
+    // The default is validated too, because it may be computed, or a refiner may no longer allow it.
     let inspector = document.inspect(&root.tables);
     if missing_field.field.kind.is_scalar() && inspector.check(id, missing_field.field).is_ok() {
         return Ok(Vec::new());
@@ -111,7 +111,8 @@ fn pin(value: serde_json::Value, root: &Definition, slot: Slot<'_>) -> Pin {
     Pin { value, secrets, is_redacted: false }
 }
 
-/// Identifies a field of one map. Unlike a path, this does not shorten long keys.
+/// Returns a string that identifies `field` in the map at `map`. Unlike `Document::path`, this does not
+/// shorten long keys.
 fn location(document: &Document, map: NodeId, field: &Field) -> String {
     let step = |id| match document.nodes[id as usize].key {
         position if position.len == 0 => position.start.to_string(),

@@ -21,7 +21,8 @@ impl Document {
 }
 
 impl Invalid {
-    /// Converts the error of an `Input::read` that validation could not try in advance.
+    /// Converts an error from `Input::read` into a call error. This is for values that the validator could
+    /// not parse in advance.
     pub(crate) fn into_error(self, document: &Document, root: &Definition) -> Error {
         let (id, message) = *self.0;
         let disclosure = document.disclosure(id, root);
@@ -121,7 +122,7 @@ impl Inspector<'_, '_> {
 }
 
 fn advice(field: &Field, token: Token, secret: bool) -> &'static str {
-    // Models send these for an optional input that they have no value for.
+    // Models often send `""`, `[]` or `0` for an optional input that they have no value for.
     let is_filler = match token {
         Token::Text(span) => span.len == 0,
         Token::List(items) => items.len == 0,
@@ -161,7 +162,8 @@ fn expectation(types: &Types, field: &Field) -> String {
     }
 }
 
-/// Describes a form with its constraints, because the error cannot know which form was meant.
+/// Describes one form of a mixed value. The constraints are included, because the validator cannot tell which
+/// form the caller meant.
 fn describe_form(types: &Types, form: &Arc<Field>) -> String {
     let fields = types.fields(form).iter().filter(|field| !field.policy.locked);
     let fields = fields.map(|field| format!("{}: {}", field.name, field.data_type()));

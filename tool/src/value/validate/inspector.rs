@@ -26,7 +26,7 @@ pub(crate) enum ViolationKind {
     Unparsable,
     /// A map lacks a required field.
     Missing,
-    /// A map has an entry that its definition does not.
+    /// A map has a key that its definition does not list.
     UnknownKey,
     RepeatedKey,
 }
@@ -43,7 +43,7 @@ impl Document {
         Inspector { document: self, tables }
     }
 
-    /// Whether the value is missing, or is a null that means the same.
+    /// Whether the value is missing, or is a null that counts as omitting the field.
     pub fn is_left_out(&self, (id, field): (NodeId, &Arc<Field>)) -> bool {
         match self.token(id) {
             Token::Null => field.omits_null(),

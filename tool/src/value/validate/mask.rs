@@ -72,7 +72,7 @@ impl Document {
         }
     }
 
-    /// The path of the value at `id`, as far as it reveals nothing sensitive.
+    /// The path of the value at `id`, cut off before any key that is sensitive.
     pub fn public_path(&self, id: NodeId, root: &Definition) -> String {
         self.path(self.disclosure(id, root).shown)
     }
@@ -158,7 +158,8 @@ impl<'d> Inspector<'_, 'd> {
         }
     }
 
-    /// The value as the tool receives it, if its type may normalize it as `Url` and `Uuid` do.
+    /// Returns a scalar value as the tool receives it, if the value's type has its own parser. Parsers such
+    /// as those of `Url` and `Uuid` may normalize the text.
     fn parsed(self, id: NodeId, field: &Field) -> Option<Value> {
         let (parser, mut parsed) = (self.tables.parsers[&field.hooks.parser?], Value::Null);
         self.check(id, field).ok().filter(|()| field.kind.is_scalar())?;
@@ -174,7 +175,7 @@ impl<'d> Inspector<'_, 'd> {
     }
 }
 
-/// Lists a URI, and its password, path, query and fragment, which `Url`'s `Debug` prints apart.
+/// Lists a URI and its password, path, query and fragment, because `Url`'s `Debug` prints those parts separately.
 fn uri_parts(uri: &str) -> impl Iterator<Item = &str> {
     let rest = uri.split_once("://").map_or("", |(_, rest)| rest);
     let (authority, rest) = rest.split_at(rest.find(['/', '?', '#']).unwrap_or(rest.len()));

@@ -1,4 +1,5 @@
-//! Walks a whole document, checks each value, and records what is left to do before it is read.
+//! Walks a whole document, checks each value, and records the work that remains before the document can be
+//! read, such as filling in defaults and loading entities.
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock};
@@ -22,7 +23,7 @@ pub(crate) struct Validation<'d> {
     /// The fields that need their default. `Slot::id` is the enclosing map, because the field has
     /// no node yet.
     pub(super) missing_fields: Vec<Slot<'d>>,
-    /// Each mixed value, with the position of its form.
+    /// Each mixed value, with the index of the form that it matched.
     pub(super) forms: Vec<(NodeId, usize)>,
     /// The entries that were sent under an alias.
     pub(super) renames: Vec<Place<'d>>,
@@ -47,7 +48,7 @@ pub(crate) struct Slot<'d> {
 #[derive(Clone, Copy)]
 pub(crate) struct EntitySlot<'d> {
     pub slot: Slot<'d>,
-    /// Whether the value is a default or a locked value, which no caller can have guessed.
+    /// Whether the value is a default or a locked value, and so did not come from the caller.
     pub trusted: bool,
     /// The forms of the mixed input that the value belongs to. If the value is not in a mixed
     /// input, this holds only its own definition.
@@ -141,7 +142,7 @@ struct Validator<'a, 'd> {
     /// The form chosen for each value and definition so far. Without this cache, a type that
     /// contains itself in two forms would take twice as long for each level of nesting.
     chosen_forms: BTreeMap<(NodeId, u64), Option<usize>>,
-    /// Whether a form is being tried, so that only its validity matters.
+    /// Whether the validator is only testing if a value matches a form. The details of the result are then discarded.
     is_trial: bool,
 }
 
@@ -194,7 +195,8 @@ impl<'a, 'd> Validator<'a, 'd> {
             }
             _ => {}
         }
-        // A hand-written type cannot read a value whose entities and defaults are still missing.
+        // A hand-written `Input::read` is skipped if the value has violations or unfinished work, such as
+        // entities to load or defaults to fill in.
         if field.hooks.parser.is_some()
             && self.result.unresolved() == unresolved
             && let Err(kind) = inspector.check_parser(id, field)
@@ -217,8 +219,8 @@ impl<'a, 'd> Validator<'a, 'd> {
         }
     }
 
-    /// For an imported value that fits no form, finds the only record whose required fields are all
-    /// present. Its errors say more than a list of the forms does.
+    /// For an imported value that fits no form, finds the only record whose required fields are all present.
+    /// That record's validation errors are more helpful than a list of all the forms.
     fn intended_form(&self, id: NodeId, mixed: &Field) -> Option<usize> {
         let Inspector { document, tables } = self.inspector;
         let is_named = |form: &Field| {
@@ -315,14 +317,15 @@ impl<'a, 'd> Validator<'a, 'd> {
         }
     }
 
-    /// Validates the entries of an open record that match no field. Returns whether serde may take
-    /// one of them for a field that seems to be missing.
+    /// Validates the entries that match no named field, in a record that accepts other keys. Returns whether
+    /// any of those keys could be a serde alias for a field that seems to be missing.
     #[cold]
     fn unlisted(&mut self, map: Slot<'d>, entries: Vec<NodeId>) -> bool {
         let Some(rest) = self.inspector.tables.rest(map.field) else { return false };
         self.result.unlisted.extend(entries.iter().map(|id| (*id, rest.policy.locked)));
         self.entries(map, entries.into_iter(), rest);
-        // A form that only might fit must not hide a later one that does.
+        // Possible aliases are ignored while a form is being chosen. Otherwise, a form that might match could
+        // be chosen over a later form that does match.
         rest.policy.locked && !self.is_trial
     }
 
@@ -357,7 +360,7 @@ impl<'a, 'd> Validator<'a, 'd> {
     }
 }
 
-/// A bit set of the fields that a map has sent. It allocates only for more than 64 fields.
+/// A bit set of the fields that are present in a map. It allocates only for more than 64 fields.
 #[derive(Default)]
 struct PositionSet {
     first: u64,
