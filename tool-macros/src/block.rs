@@ -1,4 +1,5 @@
-//! An `impl` block under an attribute macro, split into its marked methods and everything else.
+//! An `impl` block that has `#[tool]`, split into the methods that also have `#[tool]` (the marked
+//! methods) and everything else.
 //!
 //! As with a free function, only the header and the signatures are parsed.
 

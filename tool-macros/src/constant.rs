@@ -1,4 +1,5 @@
-//! Decides whether a default is constant, and so published, or computed for each call.
+//! Decides whether a default value is constant. A constant default is published in the schema, and
+//! any other default is computed for each call.
 //!
 //! A macro sees only syntax, so the answer is conservative: an expression is constant only if
 //! every part of it is known to be. An author can wrap anything else in `const { .. }`.

@@ -136,7 +136,8 @@ impl Constraints {
         Self(constraints.collect())
     }
 
-    /// Checks literal patterns and bounds. `Builder::build` checks those that are constants.
+    /// Checks the patterns and bounds that are literals. `Builder::build` checks those that are
+    /// given as constants.
     pub fn validate(&self, errors: &mut Errors) {
         for constraint in &self.0 {
             match &constraint.argument {
@@ -197,8 +198,8 @@ impl Constraints {
         let mut options = Vec::new();
         for constraint in &self.0 {
             let Kind { marker, variant, .. } = constraint.kind;
-            // `min` and `max` on a string are one mistake, so each marker trait is asserted once, at
-            // the first constraint that needs it.
+            // Each marker trait is asserted only at the first constraint that needs it, so that
+            // writing both `min` and `max` on a string gives one error instead of two.
             let first = self.0.iter().find(|it| it.kind.marker == *marker).unwrap_or(constraint);
             let base = types::respan(tool, base, first.span);
             if std::ptr::eq(first, constraint) {
@@ -221,8 +222,9 @@ impl Argument {
             Self::Number(number) => match literal_bound(number) {
                 Some(Bound::Integer(it)) => quote!(#tool::definition::Number::Integer(#it)),
                 Some(Bound::Float(it)) => quote!(#tool::definition::Number::Float(#it)),
-                // A constant can have any numeric type, so it is cast both ways. This span puts
-                // errors at the constant, while lints still treat the casts as generated code.
+                // A constant can have any numeric type, so it is cast to both `i128` and `f64`.
+                // This span puts errors at the constant, while lints still treat the casts as
+                // generated code.
                 None => {
                     let span = Span::call_site().located_at(number.span());
                     let casts = quote_spanned!(span=> (#number) as ::core::primitive::i128, (#number) as ::core::primitive::f64);
@@ -231,7 +233,8 @@ impl Argument {
             },
             Self::Count(count) => match as_literal(count) {
                 Some(literal) => literal.to_token_stream(),
-                // The binding keeps `Opt` out of the error for a constant of the wrong type.
+                // If the constant has the wrong type, the `let` keeps the compiler's error from
+                // mentioning the internal type `Opt`.
                 None => quote!({ let __count: ::core::primitive::usize = #count; __count }),
             },
             Self::Pattern(text) | Self::Message(text) => text.to_token_stream(),

@@ -1,4 +1,5 @@
-//! `#[prompt]` and `#[resource]`: their options, around the same [`Handler`] as a tool has.
+//! Implements `#[prompt]` and `#[resource]`. This module handles their options, and a [`Handler`]
+//! models the function, as it does for a tool.
 //!
 //! Both register a read-only `ToolSpec` that has no outputs. The function's return value becomes
 //! the messages of a prompt or the contents of a resource.
@@ -156,7 +157,8 @@ impl<'a> Content<'a> {
                 errors.at(template, format!("the variable `{variable}` is not an input; add a parameter `{variable}` with a doc comment"));
             }
         }
-        // A misspelt variable also leaves its parameter out of the URI, which is the same mistake.
+        // A misspelt variable also leaves its parameter out of the URI. Returning here avoids
+        // reporting that mistake twice.
         if errors.count() > at_start {
             return;
         }
@@ -209,7 +211,8 @@ impl<'a> Content<'a> {
         function::register(tool, "TOOLS", "ToolSpec", &fields)
     }
 
-    /// Expands to the function that converts the return value, unless its type was rejected.
+    /// Expands to the function that converts the return value. Returns `None` if validation
+    /// rejected the return type.
     fn finish(&self, tool: &TokenStream) -> Option<TokenStream> {
         let function = self.handler.function;
         let ty = match function.return_type() {

@@ -54,7 +54,7 @@ impl ToTokens for Docs<'_> {
             return text.to_tokens(tokens);
         }
         // Lines from an included file do not start with the space that follows `///`. Removing that
-        // space from the other lines gives them all the same margin.
+        // space from the other lines gives all the lines the same indentation.
         let parts = self.parts.iter().map(|part| match as_string(part).map(syn::LitStr::value) {
             Some(line) => line.strip_prefix(' ').unwrap_or(&line).to_token_stream(),
             None => part.to_token_stream(),

@@ -21,7 +21,8 @@ pub struct Function {
     vis: Visibility,
     pub sig: Signature,
     body: TokenTree,
-    /// The type of the `#[tool]` block that the function is in. This is `None` for a free function.
+    /// The `Self` type of the `#[tool]` `impl` block that contains the function, or `None` for a
+    /// free function.
     pub owner: Option<TokenStream>,
 }
 
@@ -53,7 +54,7 @@ pub enum Expansion {
 /// Runs the attribute macro called `name`. `expand` removes our helper attributes from the function
 /// and returns its registration.
 ///
-/// The function is emitted even after an error, so that its callers get no errors of their own.
+/// The function is emitted even after an error, so that code which calls it causes no further errors.
 pub fn attribute(
     name: &str,
     options: TokenStream,
@@ -72,7 +73,8 @@ pub fn attribute(
 }
 
 impl Function {
-    /// Expands to the attribute that lets a registration call the function, if it is deprecated.
+    /// Expands to `#[allow(deprecated)]` if the function is deprecated, so that the generated call
+    /// to it causes no warning.
     pub fn allow_deprecated(&self) -> Option<TokenStream> {
         let is_deprecated = self.attrs.iter().any(|attr| attr.path().is_ident("deprecated"));
         is_deprecated.then(|| quote!(#[allow(deprecated)]))
@@ -90,14 +92,16 @@ impl Function {
         if let ReturnType::Type(_, ty) = &self.sig.output { Some(ty) } else { None }
     }
 
-    /// Checks that the runtime can call the function. `noun` is what errors call it, such as "tool".
+    /// Checks that the runtime can call the function. `noun` is the word for the function in error
+    /// messages, such as "tool".
     pub fn validate(&self, noun: &str, errors: &mut Errors) -> Expansion {
         let sig = &self.sig;
         let types = self.parameters().map(|parameter| &*parameter.ty).chain(self.return_type());
         let types: Vec<_> = types.map(ToTokens::to_token_stream).collect();
         let mentioning = |name| types.iter().filter(move |ty| types::mentions((*ty).clone(), name));
 
-        // `self` and `Self` are the only signs of an `impl` block that a signature gives.
+        // A macro cannot see an enclosing `impl` block. It can only infer the block from `self` or
+        // `Self` in the signature.
         let at_start = errors.count();
         if self.owner.is_some() {
             let is_shared =
@@ -180,12 +184,15 @@ pub fn register(tool: &TokenStream, slice: &str, spec: &str, fields: &TokenStrea
 /// Like [`register`], for a function that may be a method.
 pub fn register_tool(tool: &TokenStream, function: &Function, fields: &TokenStream) -> TokenStream {
     let entry = entry(tool, "TOOLS", "ToolSpec", fields, function.owner.as_ref());
-    // Most tools are not indented, and so not in an `impl` block. They are spared the check below.
+    // A tool that is not indented, as most are not, is assumed to be outside an `impl` block and
+    // skips the check below.
     if function.owner.is_some() || proc_macro::Span::call_site().column() == 1 {
         return quote!(const _: () = { #entry };);
     }
-    // A signature without `Self` does not show whether the function is in an `impl` block. There,
-    // this constant is not in scope by its bare name, so the pattern is a binding and matches.
+    // A signature without `Self` does not show whether the function is in an `impl` block, so the
+    // generated code tests for that. Outside a block, `probe` in the pattern names the constant,
+    // which is `false` and does not match. Inside a block, the constant is not in scope by its bare
+    // name, so `probe` is a new binding that matches, and compilation fails with our message.
     let name = &function.sig.ident;
     let probe =
         quote::format_ident!("__TOOL_{}", name.unraw(), span = proc_macro2::Span::call_site());

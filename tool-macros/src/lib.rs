@@ -6,7 +6,7 @@
 //!    reported and left out.
 //! 2. **Validate** those structs, reporting every error instead of stopping at the first.
 //! 3. **Expand** them, which cannot fail. The valid parts are expanded even after an error, so that
-//!    the compiler's own errors appear in the same build and users of the item get none.
+//!    the compiler's own errors appear in the same build and code that uses the item still compiles.
 //!
 //! The entry points are `tool`, `content`, `subscriber` and `derive`. `handler` is the model of a function
 //! with inputs and an output, and `field` is the model of the options on one value.

@@ -67,7 +67,7 @@ pub trait FromOption: Sized {
     fn from_option(option: &RawOption) -> Result<Self>;
 }
 
-/// A parsed value with its option's name, on which errors about the option are reported.
+/// An option's parsed value, with the option's name. Errors about the option point at the name.
 pub struct Keyed<T> {
     pub key: Ident,
     pub value: T,
@@ -86,8 +86,9 @@ pub struct OptionList {
 }
 
 impl OptionList {
-    /// `reject` returns the error for a name that is not allowed here, whether or not it is
-    /// declared. Any other undeclared name gets a spelling suggestion.
+    /// Parses `source` and reports invalid options. `reject` returns the error message for a name
+    /// that is not allowed here, whether or not it is declared. Any other undeclared name gets a
+    /// spelling suggestion.
     pub fn parse(
         source: TokenStream,
         declared: &[Declaration],
@@ -162,8 +163,8 @@ impl RawOption {
         if let Form::Value(value) = &self.form { Ok(value) } else { Err(self.malformed()) }
     }
 
-    /// Returns a literal that passes `accepts`, or any other expression, whose type the compiler
-    /// will check.
+    /// Returns the option's value. A literal must pass `accepts`. Any other expression is allowed,
+    /// because the compiler will check its type.
     pub fn constant(&self, accepts: fn(&Lit) -> bool) -> Result<&Expr> {
         let value = self.value()?;
         if as_literal(value).is_none_or(accepts) { Ok(value) } else { Err(self.malformed()) }

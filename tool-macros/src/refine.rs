@@ -104,7 +104,8 @@ impl Refiner {
         }
         let [definition, inputs, cx] = ["__definition", "__inputs", "__cx"].map(local);
         let function = &self.function;
-        // With the function's span, a signature that does not fit is reported there.
+        // The function's span makes the compiler report an unsuitable signature at the function's
+        // name in the attribute.
         let inferred = quote_spanned!(function.span()=> _);
         let path = quote!(#inferred as #tool::__private::RefinerFn<'_, _, _, _>);
         let refine = types::path_at(&function.to_token_stream(), &path, "refine");

@@ -1,7 +1,7 @@
 //! Parses serde's attributes on a derived type.
 //!
 //! Each attribute is either honoured, known to have no effect on a tool, or reported as an error.
-//! None is silently ignored, because ignoring one such as `skip` could publish a secret.
+//! None is silently ignored, because ignoring an attribute such as `skip` could publish a secret.
 
 use syn::{Attribute, ExprPath, Result};
 
@@ -31,11 +31,12 @@ pub enum Place {
     Mixed,
     Variant,
     Field,
-    /// An unnamed field, or a variant of a mixed input.
+    /// An item with no name on the wire: an unnamed field, a variant of a mixed enum that has
+    /// unnamed fields, or an `integer` enum and its variants.
     Unnamed,
 }
 
-/// The attributes that affect the derive for one family.
+/// The serde attributes that affect the trait being derived, which is `Input` or `Output`.
 #[derive(Default)]
 pub struct Serde {
     pub rename: Option<Name>,
@@ -92,8 +93,8 @@ impl Serde {
                     serde.skip_serializing_if = errors.ok(function_path(&option));
                 }
 
-                // These match what tools do anyway, concern only serde's own generated code and
-                // messages, or apply to the other direction.
+                // These attributes need no handling. Each describes what tools do anyway, affects only
+                // serde's own code and messages, or applies only to the other direction of conversion.
                 ("transparent", Place::Newtype, _)
                 | (
                     "rename" | "deny_unknown_fields" | "bound" | "borrow" | "crate" | "expecting",
@@ -122,8 +123,8 @@ fn function_path(option: &RawOption) -> Result<ExprPath> {
     option.string()?.parse().map_err(|_| option.malformed())
 }
 
-/// Turns `rename(serialize = "a", deserialize = "b")` into the `rename = ".."` for this family.
-/// Returns `None` if the option only gives the other direction.
+/// Turns `rename(serialize = "a", deserialize = "b")` into `rename = "a"` for an output, or
+/// `rename = "b"` for an input. Returns `None` if the option only gives the other direction.
 fn for_direction(mut option: RawOption, family: Family, errors: &mut Errors) -> Option<RawOption> {
     if let (Form::List(tokens), true) = (&option.form, option.name.starts_with("rename")) {
         let direction = if family == Family::Input { "deserialize" } else { "serialize" };

@@ -1,4 +1,4 @@
-//! `#[tool]`: the attribute's own options, around the [`Handler`] that models the function.
+//! Implements `#[tool]`. This module handles the attribute's options, and a [`Handler`] models the function.
 
 use proc_macro2::{TokenStream, TokenTree};
 use quote::{ToTokens, quote, quote_spanned};
@@ -91,7 +91,8 @@ struct Tool<'a> {
     block: Option<&'a Defaults>,
     options: ToolOptions,
     handler: Handler<'a>,
-    /// Whether `description = ".."` was written. Its error already asks for a doc comment.
+    /// Whether the unsupported option `description = ".."` was written. The error for that option
+    /// already asks for a doc comment, so the missing doc comment is not reported again.
     mentions_description: bool,
     /// Whether `destructive` was written, even in a form that was rejected.
     mentions_destructive: bool,
@@ -256,8 +257,8 @@ impl<'a> Tool<'a> {
         let message = "a tool that returns `Media` always attaches it; remove `attaches = false`";
         let fail = quote_spanned!(attaches.key.span()=> ::core::panic!(#message));
         let media = [quote!(#tool::Media), quote!(::std::vec::Vec<#tool::Media>)];
-        // An inherent constant takes precedence over a trait's, which tells `Media` from other types
-        // even behind an alias.
+        // An inherent constant takes precedence over a trait's constant. The generated code uses
+        // this to distinguish `Media` from other types, even behind a type alias.
         Some(quote!({
             struct __Returns<T: ?::core::marker::Sized>(T);
             trait __Other { const IS_MEDIA: ::core::primitive::bool = false; }

@@ -29,8 +29,9 @@ impl<'a> Qualified<'a> {
         path_at(ty, &quote!(#ty as #tool::#trait_path), name)
     }
 
-    /// Like [`item`](Self::item), but with the macro's span, for a function of a parameter's type.
-    /// With the span of a `&mut T`, the compiler would suggest `&mut &mut T` instead of our advice.
+    /// Like [`item`](Self::item), but with the macro's span. Use this to call a trait function on a
+    /// parameter's type. If the path had the span of a `&mut T` parameter, the compiler would
+    /// suggest `&mut &mut T` instead of showing our advice.
     pub fn callee(&self, name: &str) -> TokenStream {
         let (Self { ty, tool, trait_path }, name) = (self, Ident::new(name, Span::call_site()));
         quote!(<#ty as #tool::#trait_path>::#name)

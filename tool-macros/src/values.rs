@@ -153,7 +153,8 @@ impl ToTokens for Duration {
 
 /// The path of the `tool` crate, which is `::tool` unless the `crate` option gives another.
 ///
-/// `crate` cannot be a field's name, so this option is declared and parsed on its own.
+/// `crate` is a keyword and cannot name a field in `declare_options!`, so this option is declared
+/// and parsed separately.
 pub struct CratePath(Option<Path>);
 
 impl CratePath {

@@ -74,18 +74,18 @@
 //!
 //! | Feature | Adds |
 //! |---|---|
-//! | `cli` | `tool::cli::main`, which makes any binary a tool host |
+//! | `cli` | `tool::cli::main`, a command line that lists, runs and serves a program's tools |
 //! | `oauth` | `Auth::oauth` in `tool::http`, which identifies MCP clients by OAuth access tokens |
 //! | `orchestration` | `tool::orchestration`, for workflow platforms such as Activepieces |
 //! | `mcp` | `tool::mcp`: an MCP server on stdio, and with `http` on Streamable HTTP |
 //! | `rmcp` | `tool::mcp::Mount`, which offers the tools within a server made with rmcp |
 //! | `agent` | `tool::agent`: tool calling for OpenAI, Anthropic and Gemini |
 //! | `explorer` | `tool::explorer`: a page on which to see and try every tool |
-//! | `store` | `tool::store`, and with it handles and reduction; `agent` and `mcp` bring it |
+//! | `store` | `tool::store`, and the `Handles` and `Reduction` capabilities; `agent` and `mcp` enable it |
 //! | `redis` | `tool::store::Redis`, which replicas share |
 //! | `http` | `tool::http`: the authentication and limits that connectors on HTTP share |
-//! | `catalog` | `tool::catalog`, which finds the changes that would break a saved flow |
-//! | `runner` | `tool::Runner`: deadlines and a bound on calls, for a connector of your own |
+//! | `catalog` | `tool::catalog`, which finds the changes that would break a saved workflow |
+//! | `runner` | `tool::Runner`: deadlines and a limit on concurrent calls, for a connector of your own |
 //! | `schemars` | `tool::Json`, for any type that has serde's traits and a JSON Schema |
 //! | `uuid`, `url`, `jiff`, `chrono`, `rust_decimal`, `indexmap` | those crates' types as inputs and outputs |
 //! | `full` | all of these but `rmcp` |

@@ -122,10 +122,11 @@
 ///
 /// # Errors
 ///
-/// By default, the caller sees only the errors that [`Error`](crate::Error)'s constructors make. With
-/// `errors = "shown"`, any other error that the function returns, by `?` too, has the kind `Failed`,
-/// and the caller sees its `Display` text. Panics and sensitive values stay masked.
-/// [`Builder::map_error`](crate::Builder::map_error) decides by the error's type instead.
+/// By default, the caller sees only the errors that [`Error`](crate::Error)'s constructors make.
+/// With `errors = "shown"`, any other error that the function returns, including through `?`, has
+/// the kind `Failed`, and the caller sees its `Display` text. Panics and sensitive values stay
+/// masked. To choose by the error's type instead, use
+/// [`Builder::map_error`](crate::Builder::map_error).
 ///
 /// # Inputs
 ///
@@ -141,7 +142,8 @@
 ///
 /// `#[input(ask)]` makes a parameter an input that a person answers. Models cannot see or send it.
 /// Its doc comment is the question, which is asked before the function is called, so the body runs
-/// once. A [refiner](derive@Input#refiners) can narrow or reword it from other inputs and answers.
+/// once. A [refiner](derive@Input#refiners) can use other inputs and answers to narrow the input or
+/// reword the question.
 ///
 /// ```
 /// /// Reserves a book.
@@ -155,17 +157,18 @@
 /// ) {}
 /// ```
 ///
-/// The type is text, a number, a boolean or a unit enum, or a struct of those, which is one form.
-/// Nothing in it may be `sensitive`. A default is the answer that the form suggests. If the person
-/// declines or cannot be asked, an `Option` is `None`, and otherwise the tool does not run. For
-/// the command line, the explorer and workflow platforms, it is an ordinary input.
+/// The parameter's type must be text, a number, a boolean or a unit enum, or a struct of those,
+/// whose fields are asked for together in one form. No part of the value may be `sensitive`. A
+/// default is the answer that the form suggests. If the person declines or cannot be asked, an
+/// `Option` parameter is `None`; with any other type, the tool does not run. For the command line,
+/// the explorer and workflow platforms, the parameter is an ordinary input.
 ///
 /// # Outputs
 ///
-/// The function returns an [`Output`](trait@crate::Output) or a [`Reply`](crate::Reply) of one, or
-/// a `Result` of either whose error is `Into<tool::Error>`. A struct's fields are the outputs, and
-/// `()` has none. Any other type is one output named `result`, which the `# Returns` section
-/// describes. To `rename` that output, or to give it constraints, examples, `sensitive` or
+/// The function returns an [`Output`](trait@crate::Output), a [`Reply`](crate::Reply) that wraps an
+/// `Output`, or a `Result` of either whose error is `Into<tool::Error>`. A struct's fields are the
+/// outputs, and `()` has none. Any other type is one output named `result`, which the `# Returns`
+/// section describes. To `rename` that output, or to give it constraints, examples, `sensitive` or
 /// `skip_access_check`, put `#[output(..)]` after `#[tool]`:
 ///
 /// ```
@@ -331,10 +334,10 @@ pub use tool_macros::subscriber;
 ///
 /// # Flattening
 ///
-/// The fields of a flattened struct become fields of the struct or inputs of the tool that holds it,
-/// so it needs no doc comment. A flattened map takes every key that belongs to no field. `sensitive`
-/// and `locked` apply to all that is flattened. [`build`](crate::Builder::build) reports names that
-/// collide. An enum or an `Option` cannot be flattened.
+/// The fields of a flattened struct become fields of the enclosing struct, or inputs of the tool, so the
+/// flattened value needs no doc comment. A flattened map takes every key that belongs to no field.
+/// `sensitive` and `locked` on a flattened value apply to all of its contents.
+/// [`build`](crate::Builder::build) reports names that collide. An enum or an `Option` cannot be flattened.
 ///
 /// ```
 /// /// On the wire: {"name": "web", "tier": "front", "zone": "north"}.
@@ -394,9 +397,10 @@ pub use tool_macros::subscriber;
 ///
 /// # Mixed inputs
 ///
-/// A value takes the first form whose type and constraints it fits as it was sent. If it fits
-/// none, repair is tried for each form in turn. Any text or integer fits an entity, so put entity
-/// forms last.
+/// An enum with `#[input(mixed)]` accepts a value in several forms, one for each variant. A value
+/// is read as the first form whose type and constraints it satisfies as it was sent. If it
+/// satisfies none, repair is tried for each form in turn. An entity accepts any text or integer, so
+/// put entity forms last.
 ///
 /// A form holds one value or named fields. `#[serde(untagged)]` means the same as `mixed`, and also
 /// allows a unit variant, which is null. Unlike in serde, a map with an unknown key fits no form.
@@ -460,10 +464,10 @@ pub use tool_macros::Input;
 /// fields optional. An enum takes `#[output(integer)]`. A `sensitive` output is also hidden from models. A value that
 /// breaks its constraints fails the call with an internal error.
 ///
-/// The runtime checks that the caller may read each entity that a tool returns. If not, a read-only
-/// call fails. A modifying call has already taken effect, so it succeeds with only the entity's id
-/// and logs a warning. `#[output(skip_access_check)]` turns the check off for one output, which must
-/// be an entity, or a list or map of entities.
+/// The runtime checks that the caller may read each entity that a tool returns. If the caller may
+/// not, a read-only call fails. A modifying call has already taken effect, so it succeeds with only
+/// the entity's id and logs a warning. `#[output(skip_access_check)]` turns the check off for one
+/// output, which must be an entity, or a list or map of entities.
 ///
 /// serde's `rename`, `rename_all`, `rename_all_fields`, `flatten`, `tag`, `untagged`, `skip`,
 /// `skip_serializing` and `skip_serializing_if` are honoured. Any other serde attribute that would
@@ -550,7 +554,8 @@ pub use tool_macros::prompt;
 ///
 /// A variable's value is percent-decoded, so any variable can contain `/`. A value that is empty,
 /// starts with a slash or a backslash, or has a `..` segment does not match. If several resources
-/// match a URI, a fixed one wins, and then the template with the most literal text.
+/// match a URI, a resource without variables is chosen first, and then the template with the most
+/// literal text.
 ///
 /// The builder and subscribers know the resource by the id `resource:NAME`.
 pub use tool_macros::resource;

@@ -1,6 +1,6 @@
 //! Cuts a doc comment into the sections that describe a tool and its result.
 
-/// The conventional sections of rustdoc. They are left out of a description at any level.
+/// The conventional rustdoc sections. They are left out of a description at any heading level.
 const RUSTDOC_SECTIONS: [&str; 5] = ["Examples", "Errors", "Panics", "Safety", "Returns"];
 
 /// Returns the doc comment up to its first level-one heading, without rustdoc's usual sections.
@@ -48,7 +48,7 @@ fn section<'a>(
     kept.join("\n").trim().to_owned()
 }
 
-/// Returns each line without the common margin, and the heading that the line is, if any.
+/// Returns each line without the common indentation, paired with its `Heading` if it is a heading.
 fn lines(doc: &str) -> impl Iterator<Item = (&str, Option<Heading<'_>>)> {
     let indent = |line: &str| line.len() - line.trim_start_matches([' ', '\t']).len();
     let doc = doc.trim_start_matches('\u{feff}');

@@ -15,7 +15,7 @@ pub fn is_wire_name(name: &str) -> bool {
 pub const ID_RULE: &str =
     "up to 64 ASCII letters, digits, `_`, `-` and `.`, starting with a letter or `_`";
 
-/// Whether MCP hosts accept `name` for a property. They pass it on to their model's provider.
+/// Whether MCP hosts accept `name` for a property. Hosts pass the name on to their model's provider.
 pub fn is_host_name(name: &str) -> bool {
     (1..=64).contains(&name.len())
         && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-.".contains(&byte))
@@ -48,8 +48,9 @@ pub fn safe_name(name: &str) -> std::borrow::Cow<'_, str> {
     safe.into()
 }
 
-/// Returns `name` in lower case and without the separators that only join words, so that names in
-/// different styles compare equal. `joins` decides from the characters before and after a separator.
+/// Returns `name` in lower case and without word separators, so that names in different styles
+/// compare equal. A `_`, `-` or space is removed if `joins` returns true for the characters before
+/// and after it.
 pub fn fold(name: &str, joins: impl Fn(Option<char>, Option<char>) -> bool) -> String {
     let is_kept = |(at, char): &(usize, char)| {
         !"_- ".contains(*char)

@@ -3,7 +3,7 @@
 /// One piece of a template.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Part<'a> {
-    /// Text that a URI must repeat exactly.
+    /// Text that a URI must match exactly.
     Literal(&'a str),
     /// A variable.
     Variable {

@@ -43,7 +43,8 @@ pub fn methods(expander: Expander<'_>, body: &Body<'_>) -> TokenStream {
                 tag.as_ref().map_or_else(|| quote!(#value), |tag| quote!(#value.field(#tag)));
             let read = variants.iter().map(|Variant { ident, name, aliases, fields, .. }| {
                 let read = construct(expander, &value, fields);
-                // With the user's span, a duplicate name would also warn of an unreachable pattern.
+                // The names are emitted without the user's spans. Otherwise a duplicate name would
+                // also cause a warning about an unreachable pattern.
                 let (name, aliases) = (&name.text, aliases.iter().map(|alias| &alias.text));
                 quote!(#name #(| #aliases)* => #ok(Self::#ident #read))
             });
@@ -95,7 +96,8 @@ pub fn methods(expander: Expander<'_>, body: &Body<'_>) -> TokenStream {
             #read
         }
 
-        // Most types are never used as a default, and `inline` avoids generating code for those.
+        // Most types are never used as a default value, and `inline` avoids compiling this method
+        // for those types.
         #[inline]
         fn to_value(&self) -> #tool::Value {
             #to_value
@@ -103,7 +105,8 @@ pub fn methods(expander: Expander<'_>, body: &Body<'_>) -> TokenStream {
     }
 }
 
-/// Expands to the constant that tells whether `ask` accepts the type, unless its default is right.
+/// Expands to the associated constant that says whether the type can be an `#[input(ask)]`
+/// parameter. Returns `None` if the trait's default for that constant is already right.
 pub fn form_constant(expander: Expander<'_>, body: &Body<'_>) -> Option<TokenStream> {
     let bool = quote!(::core::primitive::bool);
     match body {
@@ -111,7 +114,7 @@ pub fn form_constant(expander: Expander<'_>, body: &Body<'_>) -> Option<TokenStr
             Some(quote!(const IS_FORM_FIELD: #bool = true;))
         }
         Body::Struct(fields) if fields.iter().all(|it| it.options.common.sensitive.is_none()) => {
-            // `build` checks the fields of a flattened value.
+            // `Builder::build` checks the fields of a flattened value.
             let shown = fields.iter().filter(|it| {
                 it.is_on_wire() && it.options.input.locked.is_none() && !it.options.is_flattened
             });
@@ -122,7 +125,8 @@ pub fn form_constant(expander: Expander<'_>, body: &Body<'_>) -> Option<TokenStr
     }
 }
 
-/// Expands to the expression that reads a form, and to the form's arm in `to_value`.
+/// Expands one form (a variant of a mixed enum) to the expression that reads it, and to its match
+/// arm in `to_value`.
 fn form(expander: Expander<'_>, value: &Ident, form: &Form<'_>) -> (TokenStream, TokenStream) {
     let tool = expander.tool;
     match form {

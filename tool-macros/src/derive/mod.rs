@@ -96,8 +96,9 @@ fn impls(container: &Container<'_>, has_default_variant: bool) -> TokenStream {
     }
 }
 
-/// Adds the derived trait as a bound on each type parameter that a field on the wire mentions, and
-/// `Default` on each generic field of an input that is filled in from it.
+/// Adds the bounds that the impl needs. A type parameter must implement the derived trait if a
+/// field on the wire uses it. For an input, a generic field's type must implement `Default` if the
+/// field can be filled in with `Default::default()`.
 fn with_bounds(
     generics: &Generics,
     body: &Body<'_>,

@@ -34,7 +34,8 @@ pub enum Body<'a> {
         /// Whether every variant could be parsed as a form.
         is_complete: bool,
     },
-    /// A type that was rejected. It still gets an impl, so that its users get no errors of their own.
+    /// A type that was rejected. It still gets an impl, so that code which uses the type causes no
+    /// further errors.
     Invalid,
 }
 
@@ -81,8 +82,8 @@ impl<'a> Body<'a> {
         }
     }
 
-    /// Whether the body can be expanded. A struct or a variant can omit a rejected field, but a
-    /// newtype or a form has no other.
+    /// Whether the body can be expanded. A struct or a variant can leave out a rejected field, but
+    /// a newtype or a single-value form cannot, because that is its only field.
     pub fn is_expandable(&self) -> bool {
         match self {
             Self::Newtype(inner) => inner.is_on_wire(),
@@ -117,8 +118,8 @@ impl Field<'_> {
         !self.serde.skip && !self.is_rejected && !types::is_tuple(self.ty)
     }
 
-    /// The field's `#[serde(default)]`, unless our own `default` option overrides it. serde ignores
-    /// it on a flattened field.
+    /// The field's `#[serde(default)]`. Returns `None` if our own `default` option overrides it, or
+    /// if the field is flattened, because serde then ignores the attribute too.
     pub fn serde_default(&self) -> Option<&SerdeDefault> {
         self.serde
             .default

@@ -200,7 +200,8 @@ impl<'a> Parser<'a, '_> {
             unnamed,
             "these fields have no names or descriptions; use named fields: `{ name: Type }`",
         );
-        // Naming the fields may make their options valid, so errors in those are discarded.
+        // The fields' options may become valid once the fields have names, so errors in the options
+        // are discarded.
         let mut parser = Parser { errors: &mut Errors::default(), ..*self };
         let reject = |(index, it)| Field { is_rejected: true, ..parser.field(it, index, None) };
         fields_with_index.map(reject).collect()

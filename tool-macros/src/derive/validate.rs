@@ -25,7 +25,8 @@ pub fn body(body: &Body<'_>, errors: &mut Errors) {
     }
 }
 
-/// Checks the fields of a struct or a variant. A variant's fields share an object with `tag`.
+/// Checks the fields of a struct or a variant. A variant's fields are sent in the same object as
+/// the enum's `tag`, so no field may have the tag's name.
 fn fields(fields: &[Field<'_>], tag: Option<&Name>, errors: &mut Errors) {
     fields.iter().filter(|it| !it.is_rejected).for_each(|it| field(it, errors));
     let names = fields.iter().filter(|field| field.is_on_wire()).flat_map(Field::keys);

@@ -30,8 +30,8 @@ impl ValueType<'_> {
         }
     }
 
-    /// Expands to expressions of type `Opt`. A refiner is left to the caller, because it needs the
-    /// other parameters.
+    /// Expands to expressions of type `Opt`. The caller must expand the `refine` option itself,
+    /// because a refiner needs the function's other parameters.
     pub fn options(&self, options: &FieldOptions) -> Vec<TokenStream> {
         let FieldOptions { constraints, common, named, input, output, .. } = options;
         let (tool, base) = (self.written.tool, self.written.item("Base"));
@@ -81,7 +81,8 @@ impl ValueType<'_> {
         self.assert("MAY_FLATTEN", message)
     }
 
-    /// Expands to an `Opt` that has no effect, and does not compile if no form can hold the type.
+    /// Expands to an `Opt` that has no effect, and does not compile if a person cannot enter a
+    /// value of the type in a form, as the `ask` option requires.
     fn assert_askable(&self) -> TokenStream {
         let message = "a form holds only text, numbers, booleans and choices, or one struct of those with nothing sensitive; remove `ask` or change the type";
         self.assert("CAN_ASK", message)

@@ -37,7 +37,7 @@ pub enum Position {
     /// A named field with `#[serde(flatten)]`.
     Flattened,
     Returned,
-    /// The field of a newtype, or a form of a mixed input.
+    /// The field of a newtype, or the unnamed field in a variant of a mixed enum.
     Unnamed,
 }
 
@@ -82,14 +82,15 @@ const FLATTENED_OPTIONS: &[&str] =
 
 /// All the options of one value. Those that do not apply in its position are `None`.
 pub struct FieldOptions {
-    /// Whether the value has our `flatten` or serde's.
+    /// Whether the value has our own `flatten` option or `#[serde(flatten)]`.
     pub is_flattened: bool,
     pub constraints: Constraints,
     pub common: CommonOptions,
     pub named: NamedOptions,
     pub input: InputOptions,
     pub output: OutputOptions,
-    /// Whether `description = ".."` was written. Its error already asks for a doc comment.
+    /// Whether the unsupported option `description = ".."` was written. The error for that option
+    /// already asks for a doc comment, so the missing doc comment is not reported again.
     pub mentions_description: bool,
 }
 

@@ -71,7 +71,7 @@ pub fn expand_with(
     }
 }
 
-/// Expands the type of an input or an output, unless validation has rejected it.
+/// Expands the type of an input or an output. Returns `None` if validation rejected the type.
 pub fn supported_type(function: &Function, ty: &Type) -> Option<TokenStream> {
     function.concrete_type(ty).filter(|_| !types::is_tuple(ty))
 }
@@ -82,7 +82,8 @@ fn read(handler: &Handler<'_>, input: &Input<'_>, ty: &Qualified<'_>) -> TokenSt
     if !input.options.is_flattened {
         return quote!(#read(#inputs.field(#name))?);
     }
-    // The only input has all the arguments, so it need not pick out its own.
+    // If this is the only input, all the arguments belong to it, so it does not need
+    // `read_flattened` to select its own.
     let read = if handler.inputs().count() == 1 { read } else { ty.callee("read_flattened") };
     quote!(#read(#inputs)?)
 }
@@ -103,8 +104,8 @@ fn input_specs(handler: &Handler<'_>, types: &[Option<Qualified<'_>>]) -> Vec<To
     specs.collect()
 }
 
-/// Expands to the spec's fields for the return value. Also returns the function that writes that
-/// value, unless its type was rejected.
+/// Expands to the spec's fields for the return value. Also returns the function that writes the
+/// return value, or `None` if validation rejected the return type.
 fn output(handler: &Handler<'_>, tool: &TokenStream) -> (TokenStream, Option<TokenStream>) {
     let declared = handler.function.return_type();
     let ty = declared.map_or_else(|| Some(quote!(())), |ty| supported_type(handler.function, ty));

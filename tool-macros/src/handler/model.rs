@@ -23,7 +23,7 @@ pub struct Parameter<'a> {
     /// A parameter's `#[cfg]` attributes reach a macro unevaluated, so the generated code repeats
     /// them wherever it uses the parameter.
     pub cfgs: Vec<&'a Attribute>,
-    /// `None` if the runtime injects the parameter, as it does `State<T>`.
+    /// `None` if the parameter is not an input but is injected by the runtime, like `State<T>`.
     pub input: Option<Input<'a>>,
 }
 

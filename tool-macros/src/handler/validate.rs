@@ -7,7 +7,7 @@ use crate::errors::Errors;
 use crate::function::Expansion;
 use crate::{names, refine, types};
 
-/// Reports every error in the handler. `noun` is what errors call it, such as "tool".
+/// Reports every error in the handler. `noun` is the word for the handler in error messages, such as "tool".
 pub fn validate(handler: &Handler<'_>, noun: &str, errors: &mut Errors) -> Expansion {
     let function = handler.function;
     let expansion = function.validate(noun, errors);
@@ -44,7 +44,8 @@ pub fn validate(handler: &Handler<'_>, noun: &str, errors: &mut Errors) -> Expan
             None => errors.at(pattern, "an input needs a name; replace the pattern with one, or add `#[input(rename = \"..\")]`"),
         }
     }
-    // Two parameters with `#[cfg]` may never exist together, so `Builder::build` checks their names.
+    // Two parameters with `#[cfg]` might never be compiled together, so checking their names for
+    // duplicates is left to `Builder::build`.
     let unconditional = handler.inputs().filter(|(parameter, _)| parameter.cfgs.is_empty());
     let named = unconditional.map(|(_, input)| input).filter(|it| !it.options.is_flattened);
     names::reject_duplicates(

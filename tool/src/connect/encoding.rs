@@ -1,4 +1,4 @@
-//! Conversions at the edge of a call that several connectors share.
+//! Helpers that several connectors use to parse requests and encode attachments.
 
 /// Parses the JSON object that wraps a call's arguments. serde alone would also accept an array,
 /// and read the fields from it by position.
@@ -16,8 +16,8 @@ pub(super) fn base64(media: &crate::Media) -> String {
     base64::Engine::encode(&base64::prelude::BASE64_STANDARD, media.bytes())
 }
 
-/// The type that an image's bytes have, which may differ from its stated type. This is `None` for
-/// anything but PNG, JPEG, GIF and WebP, which are the types that model providers accept.
+/// Detects an image's media type from its bytes, which may disagree with its declared type. Returns `None`
+/// for anything but PNG, JPEG, GIF and WebP, which are the types that model providers accept.
 #[cfg(any(feature = "agent", feature = "mcp"))]
 pub(super) fn image_type(media: &crate::Media) -> Option<&'static str> {
     use imagesize::ImageType;

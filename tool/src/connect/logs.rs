@@ -2,7 +2,7 @@
 //!
 //! A tool logs synchronously, from any thread, and must not wait for a slow client. So the lines
 //! wait in a queue. When the queue is full, its oldest lines are dropped, because the end of a log
-//! usually says how the work ended. The client gets their number in their place.
+//! usually says how the work ended. The client is told how many lines were dropped.
 
 use std::collections::{BTreeMap, VecDeque};
 use std::mem::take;
@@ -14,7 +14,8 @@ use tokio::sync::Notify;
 use super::future::run_until;
 use crate::{Call, LogLevel};
 
-/// How many bytes may wait in one call's queue. As many again may be on their way to the client.
+/// How many bytes may wait in one call's queue. A batch of the same size may also be in the process
+/// of being sent to the client.
 const CAPACITY: usize = 1 << 20;
 
 /// The memory that a queued line needs in addition to its text.
@@ -39,10 +40,11 @@ struct Batch {
     bytes: usize,
 }
 
-/// Passes `call` to `run`, and the lines that it logs to `send`. Returns after the last is sent.
+/// Runs `call` with `run`, and passes each line that it logs to `send`. Returns after the last line
+/// has been sent.
 ///
 /// A line is sent if it is at least as severe as both `level` and the result of `stored_level`.
-/// That future is awaited only if the call logs, because it may have to read the store.
+/// `stored_level` may have to read the store, so it is awaited only if the call logs.
 pub(super) async fn forward<F: Future, R: Future>(
     call: Call,
     level: LogLevel,

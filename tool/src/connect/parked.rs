@@ -1,12 +1,13 @@
 //! Keeps a question in the store between the request that asks it and the request that answers it.
 //!
-//! MCP without a handshake and the explorer both end a request with a question. The client gets a
-//! random token, and sends the token back with the answer and the same call. Any replica that
-//! shares the store can then resume the call.
+//! Stateless MCP and the explorer both return a question as the response to a request. The client
+//! gets a random token, and sends the token back with the answer and the same call. Any replica
+//! that shares the store can then resume the call.
 //!
-//! The entry's value is a digest of the call, followed by the call's pinned defaults and answers.
-//! The digest is an HMAC with the token as its secret key. The token is never stored, so someone
-//! who can read the store cannot use the digest to check a guess at the arguments.
+//! The store entry's value is a digest of the call, followed by the call's computed defaults and
+//! earlier answers (`Question::pinned`). The digest is an HMAC with the token as its secret key.
+//! The token is never stored, so someone who can read the store cannot use the digest to check a
+//! guess at the arguments.
 
 use std::time::Duration;
 
@@ -56,8 +57,9 @@ pub(super) async fn park(
     }
 }
 
-/// Uses up `token`, and returns `call` with the defaults that its question showed. The call is not
-/// yet [confirmed](Call::confirmed), because that depends on the answer.
+/// Consumes `token`, and returns `call` with the computed defaults and earlier answers that were
+/// stored with its question. The call is not yet [confirmed](Call::confirmed), because that depends
+/// on the answer.
 ///
 /// Returns `None` if the token is used, has expired, or was issued for another caller, tool or
 /// arguments.

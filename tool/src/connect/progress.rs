@@ -22,7 +22,7 @@ pub(super) struct Report {
     pub message: String,
 }
 
-/// Passes `call` to `run`, and its progress to `send`.
+/// Runs `call` with `run`, and passes its progress reports to `send`.
 ///
 /// `done` increases with every report that is sent, and the last report is always sent. A slow
 /// `send` misses intermediate reports, and delays neither the tool nor its deadline.

@@ -1,7 +1,7 @@
 //! Runs calls on tokio for every connector.
 //!
-//! The core has no executor and no timer. [`Runner`] adds a deadline, a limit on the calls in
-//! flight, threads for sync tools, and the loop that puts a call's questions to a person.
+//! The rest of the crate has no executor and no timer. [`Runner`] adds a deadline, a limit on the
+//! calls in flight, threads for sync tools, and the loop that asks a person a call's questions.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -24,9 +24,9 @@ pub struct Runner {
     max_calls: u32,
     slots: Arc<Semaphore>,
     blocking: BlockingQueue,
-    /// Limits how many calls that never started may be waiting to be reported to `Finished`.
+    /// Limits how many calls that never started may be waiting for their `Finished` event.
     report_backlog: Arc<Semaphore>,
-    /// Lets one such call be reported at a time.
+    /// Ensures that `Finished` fires for only one of those calls at a time.
     report_lock: Arc<Semaphore>,
     draining: Arc<Notify>,
 }
@@ -136,8 +136,9 @@ impl Runner {
         self.draining.notified()
     }
 
-    /// Like [`run_asking`](Self::run_asking), for a write that may have to wait for its turn. The
-    /// write gives up the turn while its question is open, and then joins the back of the queue.
+    /// Like [`run_asking`](Self::run_asking), for a call that may have to wait for earlier writes
+    /// in a `WriteQueue`. The call leaves the queue while its question is open, and then joins the
+    /// back of the queue.
     pub(super) async fn run_asking_in_turn<
         F: Future<Output = Result<A, Error>>,
         A: Into<Answer>,
@@ -175,8 +176,8 @@ impl Runner {
         }
     }
 
-    /// Runs `call` until it ends or has a question. A connector that gets its answer in a later
-    /// request uses this, and parks the question in the store.
+    /// Runs `call` until it ends or has a question. A connector that receives the answer in a later
+    /// request uses this, and keeps the question in the store until then.
     pub(super) fn run_round(
         &self,
         call: Call,
@@ -185,9 +186,9 @@ impl Runner {
         self.supervise(call, turn, Round::run)
     }
 
-    /// Ends a call that a person refused in a later request than the one that asked. The call is
-    /// prepared again so that `Finished` sees its inputs and `error`. The tool never runs, even if
-    /// a swap has removed its need for a confirmation.
+    /// Ends a call that a person refused, when the refusal arrives in a later request than the
+    /// question. The call is prepared again so that `Finished` sees its inputs and `error`. The
+    /// tool never runs, even if `Runtime::replace` has since removed its need for a confirmation.
     #[cfg(any(feature = "mcp", feature = "explorer"))]
     pub(super) async fn refuse(&self, call: Call, error: Error) -> Result<Round, CallError> {
         let refuse = |call: Call| async move {
@@ -238,7 +239,8 @@ impl Runner {
         Running::new(work, signal, deadline).finish(modifies).await
     }
 
-    /// Waits for earlier writes to end. A waiting call holds no slot, so it cannot keep reads out.
+    /// Waits for earlier writes to end. A waiting call does not count as in flight, so it cannot
+    /// cause read-only calls to be refused.
     async fn wait_for_turn(
         &self,
         call: Call,
@@ -273,8 +275,8 @@ impl Runner {
     }
 }
 
-/// Holds a call while it waits for its turn, and reports the call to `Finished` if the wait fails
-/// or is dropped.
+/// Holds a call while it waits for earlier writes, and fires `Finished` for the call if the wait
+/// fails or is dropped.
 struct Waiting<'a> {
     runner: &'a Runner,
     call: Option<Call>,

@@ -40,7 +40,8 @@ impl Deadline {
 /// A round's future, and what the round holds until that future completes.
 pub(super) struct Work {
     pub future: BoxFuture<'static, Result<Round, CallError>>,
-    /// The round's place among the calls in flight. For a sync tool, its thread holds the place.
+    /// The round's permit from the limit on calls in flight. This is `None` for a sync tool, whose
+    /// thread holds the permit.
     pub slot: Option<OwnedSemaphorePermit>,
     pub turn: Option<Turn>,
 }

@@ -1,4 +1,4 @@
-//! Random tokens, for the secrets and one-time states that connectors hand out.
+//! Random tokens, for the secrets and single-use identifiers that connectors give to clients.
 
 use crate::Result;
 

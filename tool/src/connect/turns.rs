@@ -1,4 +1,5 @@
-//! A first-in, first-out queue that lets the writes on one connection run one at a time.
+//! A first-in, first-out queue that runs the writes (calls of modifying tools) on one connection
+//! one at a time.
 //!
 //! A transport joins the queue while it reads a request, which fixes the order, and passes the
 //! [`Turn`] to the [`Runner`](crate::Runner) with the call. A tokio mutex cannot do this, because
@@ -18,7 +19,8 @@ pub(super) struct WriteQueue(Arc<Mutex<State>>);
 
 #[derive(Default)]
 struct State {
-    /// Every live turn by its number, with the task that waits for it. The first turn may run.
+    /// Every `Turn` that has not been dropped, by its number, with the waker of the task that waits
+    /// for it. Only the first turn's write may run.
     turns: BTreeMap<u64, Option<Waker>>,
     next_number: u64,
     /// Whether the first turn's write is still running after its deadline.
@@ -75,7 +77,8 @@ impl Turn {
         !state.is_closed && state.is_first(self.number)
     }
 
-    /// Waits until every earlier write has ended. Fails if one is overdue or the queue is closed.
+    /// Waits until every earlier write has ended. Fails if an earlier write is still running after
+    /// its deadline, or if the queue is closed.
     pub async fn wait(&self) -> Result<()> {
         poll_fn(|cx| {
             let mut state = self.queue.state();

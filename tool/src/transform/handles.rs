@@ -39,8 +39,8 @@ fn described<D>(description: &str, shape: Shape<D>, more: &str) -> String {
     if description.is_empty() { note } else { format!("{description} ({note})") }
 }
 
-/// Replaces handles with entities. It runs first, so that the application's subscribers see the
-/// entities. A value that it does not recognise is refused later, when entities are loaded.
+/// Replaces handles with entities. This subscriber runs first, so that the application's
+/// subscribers see the entities. An unrecognised value is refused later, when entities are loaded.
 #[subscriber(invoker = "*", capability = Handles, data_type = "entity", priority = i32::MAX)]
 async fn resolve(event: &mut PreInvoke<'_>) -> Result<()> {
     let inputs = event.entity_inputs();
@@ -89,7 +89,7 @@ async fn issue(event: &mut PostInvoke<'_>) -> Result<()> {
     Ok(())
 }
 
-/// Runs last, to give handles to any entities that the application's subscribers added.
+/// Runs after the application's subscribers, to give handles to any entities that they added.
 #[subscriber(invoker = "*", capability = Handles, data_type = "entity", keeps_shape, priority = i32::MIN + 1)]
 async fn issue_added(event: &mut PostInvoke<'_>) -> Result<()> {
     issue(event).await
@@ -102,7 +102,8 @@ fn write(entity: &AnyEntity) -> Option<String> {
     })
 }
 
-/// Uses only the start of the type's first word, which keeps a handle within twelve tokens.
+/// Returns the prefix of a handle. It has at most eight letters of the entity type's first word,
+/// which keeps a whole handle within twelve model tokens.
 fn prefix(entity_type: &str) -> String {
     let word = entity_type.chars().take_while(char::is_ascii_alphabetic).take(8);
     PREFIX.chars().chain(word.map(|letter| letter.to_ascii_lowercase())).collect()

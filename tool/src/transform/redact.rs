@@ -1,10 +1,11 @@
-//! The `Redaction` capability, which keeps sensitive outputs from models.
+//! The `Redaction` capability, which hides sensitive outputs from models.
 
 use crate::event::OutputNormalize;
 use crate::invoker::Capability;
 use crate::subscriber;
 
-/// Removing the definition is enough, because the runtime removes unpublished outputs from results.
+/// Removes a sensitive output from the published definition. The runtime then removes that output
+/// from every result.
 #[subscriber(invoker = "*", capability = Capability::Redaction, priority = i32::MAX)]
 fn redact(event: &mut OutputNormalize<'_>) {
     if event.definition().is_sensitive() {

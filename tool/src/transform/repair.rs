@@ -20,7 +20,7 @@ const NULL_WORDS: [&str; 4] = ["null", "NULL", "None", "undefined"];
 fn repair(event: &mut InputTransform<'_>) {
     let (definition, value) = (event.definition(), event.value());
     let is_optional = !definition.is_required();
-    // Only an imported schema refuses null for an optional value.
+    // Null is invalid for an optional value only if the definition was imported from a JSON Schema.
     if value.is_null() && is_optional {
         return event.remove();
     }
@@ -32,7 +32,8 @@ fn repair(event: &mut InputTransform<'_>) {
         Some(_) if is_free_text(definition) && definition.constraints().patterns.is_empty() => None,
         Some("" | "undefined") if is_optional => return event.remove(),
         Some("" | "undefined") => None,
-        // Python writes `None` both for a missing value and for null, and here the two differ.
+        // Python writes `None` both for a missing value and for null. The two mean different things
+        // for this input, so the value is not repaired.
         Some("None") if is_optional && definition.is_nullable() => None,
         Some(_) if definition.is_nullable() => Some(Value::Null),
         Some(_) if is_optional => return event.remove(),
@@ -88,7 +89,8 @@ fn convert(
             rules if rules.format == Some(Format::Uri) => Some(encode_uri(text.trim()).into()),
             _ => (!is_free_text(definition)).then(|| text.trim().into()),
         },
-        // Models send these for an optional input that they have no value for.
+        // Models send `0` or `false` for an optional input that they have no value for, so neither
+        // is turned into a list item.
         (Shape::List(_), Value::Integer(0) | Value::Bool(false)) if !definition.is_required() => {
             None
         }
@@ -114,7 +116,8 @@ fn convert(
             }
             Some(value)
         }
-        // Convert "0" and "1" to numbers here, or an earlier boolean form would claim them.
+        // "0" and "1" are converted to numbers here. Otherwise a boolean form that comes before the
+        // numeric form would read them as booleans.
         (Shape::Mixed(forms), Value::String(text)) if matches!(text.trim(), "0" | "1") => {
             let takes_numbers =
                 |form: &InputDefinition| matches!(form.shape(), Shape::Integer | Shape::Float);
@@ -131,7 +134,7 @@ fn number(text: &str) -> Option<Value> {
 /// Reads an integer without going through a float, which would round `1.0000000000000000001`.
 fn integer(text: &str) -> Option<Value> {
     let (whole, zeros) = text.split_once('.').unwrap_or((text, "0"));
-    // In much of the world, `1.000` is one thousand.
+    // Exactly three zeros are not accepted, because in much of the world `1.000` is one thousand.
     let is_whole = !matches!(zeros.len(), 0 | 3) && zeros.bytes().all(|digit| digit == b'0');
     number(whole).filter(|number| is_whole && matches!(number, Value::Integer(_)))
 }
@@ -144,7 +147,8 @@ fn variant(text: &str, variants: &[InputDefinition]) -> Option<Value> {
     only_match(text, variants.iter().map(InputDefinition::name))
 }
 
-/// The only one of `names` that differs from `text` just in case and in how its words are joined.
+/// Returns the name in `names` that matches `text`, ignoring case and word separators. Returns
+/// `None` unless exactly one name matches, or if the case differs in what could be a unit's symbol.
 fn only_match<'a>(text: &str, names: impl Iterator<Item = &'a str>) -> Option<Value> {
     // Only separators between letters are dropped: `-1` is not `1`, and `1_2` is not `12`.
     let is_letter = |char: Option<char>| char.is_some_and(char::is_alphabetic);
@@ -158,7 +162,8 @@ fn only_match<'a>(text: &str, names: impl Iterator<Item = &'a str>) -> Option<Va
 }
 
 /// Whether `text` looks like a unit's symbol, where case carries meaning: `m` is not `M`, and `mWh`
-/// is not `MWh`. That is one or two letters, or a few whose case is unlike that of a word.
+/// is not `MWh`. Such text has at most two letters, or has up to five letters in mixed case with a
+/// capital after the first character.
 fn could_be_a_unit(text: &str) -> bool {
     let has_inner_capital = text.chars().skip(1).any(char::is_uppercase);
     match text.chars().filter(|char| char.is_alphabetic()).count() {
@@ -168,9 +173,9 @@ fn could_be_a_unit(text: &str) -> bool {
     }
 }
 
-/// Percent-encodes what browsers show unencoded: letters after the host, and brackets in the name
-/// of a query parameter. Anything else is left to be refused, because it suggests prose, Markdown,
-/// several URIs, a template or a URI that was cut off.
+/// Percent-encodes what browsers show unencoded: non-ASCII letters and digits after the host, and
+/// brackets in the name of a query parameter. Any other invalid character is left for validation to
+/// refuse, because it suggests prose, Markdown, several URIs, a template or a URI that was cut off.
 fn encode_uri(uri: &str) -> String {
     let host = uri.find("://").map_or(0, |at| at + 3);
     let ends: &[char] = if host == 0 { &['?'] } else { &['/', '?', '#'] };
@@ -192,7 +197,7 @@ fn encode_uri(uri: &str) -> String {
     encoded
 }
 
-/// The items of the list that `value` stands for.
+/// Interprets `value` as a list and returns its items, or `None` if its meaning is unclear.
 fn items(value: &Value, item: &InputDefinition, is_item_of_outer_list: bool) -> Option<Vec<Value>> {
     let takes_any_text = is_free_text(item)
         || item.constraints().format == Some(Format::Uri)
@@ -218,7 +223,8 @@ fn items(value: &Value, item: &InputDefinition, is_item_of_outer_list: bool) -> 
     (is_one_item && !is_item_of_outer_list).then(|| vec![value.clone()])
 }
 
-/// Whether `text` could be several items, or none, or items in another notation.
+/// Whether `text` might not be a single item: it could be several items, a word for "no value", or
+/// a list in a notation other than JSON.
 fn could_be_a_list(text: &str) -> bool {
     let means_nothing = |word: &&str| text.eq_ignore_ascii_case(word);
     text.contains(|char: char| char.is_control() || ",;|，；、｜،؛\u{2028}\u{2029}".contains(char))
@@ -226,7 +232,7 @@ fn could_be_a_list(text: &str) -> bool {
         || NULL_WORDS.iter().chain(&["nil", "n/a"]).any(means_nothing)
 }
 
-/// Reads a map that was sent as JSON text, or an empty one as PHP writes it.
+/// Reads a map that was sent as JSON text, or as `[]`, which is how PHP writes an empty map.
 fn map(value: &Value) -> Option<Value> {
     let decoded = value.as_str().and_then(|text| text.parse().ok());
     match decoded.as_ref().unwrap_or(value) {

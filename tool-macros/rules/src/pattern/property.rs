@@ -27,7 +27,7 @@ const BINARY_PROPERTIES: &str = "Any ASCII Assigned ASCII_Hex_Digit AHex Alphabe
     Sentence_Terminal STerm Soft_Dotted SD Terminal_Punctuation Term Unified_Ideograph UIdeo \
     Uppercase Upper Variation_Selector VS White_Space space XID_Continue XIDC XID_Start XIDS";
 
-/// Every other script's name is one capitalized word.
+/// The scripts whose names are not a single capitalized word.
 const MULTIWORD_SCRIPTS: &str = "Anatolian_Hieroglyphs Bassa_Vah Canadian_Aboriginal \
     Caucasian_Albanian Cypro_Minoan Dives_Akuru Egyptian_Hieroglyphs Gunjala_Gondi Gurung_Khema \
     Hanifi_Rohingya Imperial_Aramaic Inscriptional_Pahlavi Inscriptional_Parthian Kayah_Li \
@@ -95,11 +95,11 @@ fn normalize(name: &str) -> String {
 }
 
 fn characters(name: &str) -> Option<ClassUnicode> {
-    // Without the key, regex-syntax would take some categories, such as `LC`, for other properties.
+    // Without `gc=`, regex-syntax would mistake some categories, such as `LC`, for other properties.
     let key = if CATEGORIES.split(' ').any(|it| it == name) { "gc=" } else { "" };
     match regex_syntax::parse(&format!(r"\p{{{key}{name}}}")).ok()?.into_kind() {
         HirKind::Class(Class::Unicode(class)) => Some(class),
-        // A property that only one character has.
+        // regex-syntax returns a literal for a property that only one character has.
         HirKind::Literal(literal) => {
             let chars = str::from_utf8(&literal.0).ok()?.chars();
             Some(ClassUnicode::new(chars.map(|char| ClassUnicodeRange::new(char, char))))

@@ -29,7 +29,7 @@ pub(super) fn write<'a>(
 fn content(result: &Result<Outcome, CallError>, encoder: &mut Images) -> (String, Vec<Value>) {
     let outcome = match result {
         Ok(outcome) => outcome,
-        // OpenAI has no flag for an error, so the text has to say it.
+        // OpenAI has no flag that marks a result as an error, so the text starts with "Error".
         Err(error) => return (format!("Error: {error}"), Vec::new()),
     };
     let (mut text, mut images) = (outcome.text(), Vec::new());

@@ -1,6 +1,6 @@
 //! Finds the tool calls in a model's message.
 //!
-//! Arguments stay as JSON text, so that the runtime's own parser reads every digit of a number.
+//! Arguments stay as JSON text, so that no number loses precision before the runtime parses it.
 
 use serde::Deserialize;
 use serde_json::value::RawValue;
@@ -16,7 +16,7 @@ pub(super) struct ToolCall {
     pub id: Option<String>,
     pub name: String,
     pub arguments: String,
-    /// Whether the model reached the end of this call, if that is known.
+    /// Whether the model finished writing this call, if that is known.
     is_complete: Option<bool>,
 }
 
@@ -28,8 +28,8 @@ impl ToolCall {
         let has_inputs = || tool.is_some_and(|tool| tool.inputs().next().is_some());
         match self.is_complete {
             Some(is_complete) => !is_complete,
-            // Arguments that stop halfway are not JSON, and the runtime refuses them. Those that
-            // stop before their first character would pass for a call without arguments.
+            // Truncated arguments are invalid JSON, which the runtime refuses. But arguments that
+            // were cut off before their first character would look like a call without arguments.
             None => self.arguments.trim().is_empty() && has_inputs(),
         }
     }
@@ -80,15 +80,17 @@ pub(super) fn read(turn: &Turn<'_>, provider: Provider) -> Result<Vec<ToolCall>,
             _ => return None,
         };
         let arguments = match call.arguments.map(RawValue::get) {
-            // OpenAI sends JSON within a string, and some servers that copy it do not.
+            // OpenAI sends the arguments as a string of JSON, but some compatible servers send the
+            // JSON directly.
             Some(json) => serde_json::from_str(json).unwrap_or_else(|_| json.to_owned()),
-            // Gemini leaves `args` out of a complete call that has none.
+            // Gemini omits `args` from a complete call that has no arguments.
             None if provider == Provider::Gemini => "{}".to_owned(),
             None => String::new(),
         };
         let name = call.name.unwrap_or_default();
-        // We declare no namespace, so a tool in one is not ours, whatever its name. The exception
-        // is a deferred tool, which the Responses API puts in a namespace of its own name.
+        // We declare no namespaces, so a call with a namespace is not for one of our tools,
+        // whatever its name. The exception is a deferred tool, which the Responses API puts in a
+        // namespace named after the tool.
         let name = match call.namespace {
             Some(namespace) if !namespace.is_empty() && namespace != name => {
                 format!("{namespace}.{name}")

@@ -12,8 +12,8 @@ pub struct Declarations {
     /// The value of the request's `tools`. For Gemini, this is the `functionDeclarations` of one
     /// entry of `tools`.
     pub tools: Vec<Value>,
-    /// Warnings for the application's author. They name each tool that could not be strict, and
-    /// each entity input that no tool can supply.
+    /// Warnings for the application's author. They name each tool that could not use strict mode,
+    /// and each required entity input for which none of the caller's tools returns a handle.
     pub notes: Vec<String>,
 }
 
@@ -87,7 +87,7 @@ fn prefix_definitions(schema: &mut Value, tool: &str) {
             Value::String(text) => *text = text.replace("#/$defs/", new),
             Value::List(items) => items.iter_mut().for_each(|it| replace_references(it, new)),
             Value::Map(entries) => {
-                // A choice that looks like a reference is data.
+                // The values of an `enum` are data, so they are left alone even if they look like references.
                 let schemas =
                     entries.iter_mut().filter(|(key, it)| key != "enum" || it.as_list().is_none());
                 schemas.for_each(|(_, it)| replace_references(it, new));

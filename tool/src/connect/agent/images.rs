@@ -8,10 +8,10 @@ use super::turn::Turn;
 use crate::connect::encoding::{base64, image_type};
 use crate::{Media, Value};
 
-/// The most Base64 in the answers to one message. Gemini's limit for a whole request is 20 MB, and
-/// the other providers' limits are higher.
+/// The most bytes of Base64 image data in the answers to one message. Gemini's limit for a whole
+/// request is 20 MB, and the other providers' limits are higher.
 const MAX_TOTAL_BYTES: usize = 18_000_000;
-/// Anthropic's limit on one image, which it measures in Base64.
+/// Anthropic's limit on the size of one image, after Base64 encoding.
 const ANTHROPIC_MAX_BYTES: usize = 5 * 1024 * 1024;
 /// Anthropic's limit on the width and on the height of an image.
 const ANTHROPIC_MAX_PIXELS: usize = 8000;
@@ -39,7 +39,7 @@ impl Images {
 
     /// Returns `media` as a part of a tool's result, if the provider accepts it there.
     pub fn encode(&mut self, media: &Media) -> Option<Value> {
-        // OpenAI rejects an animated GIF, and Gemini rejects any.
+        // OpenAI rejects animated GIFs, and Gemini rejects all GIFs.
         let media_type = image_type(media)
             .filter(|it| *it != "image/gif" || self.provider == Provider::Anthropic)?;
         let length = media.bytes().len().div_ceil(3) * 4;

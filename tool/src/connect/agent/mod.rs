@@ -103,7 +103,8 @@ impl Agent {
         Self { strict, ..self }
     }
 
-    /// Binds handles and cursors to this conversation, as well as to the caller.
+    /// Makes entity handles and page cursors valid only in this conversation, as well as only for
+    /// this caller.
     pub fn conversation(self, id: impl Into<Arc<str>>) -> Self {
         Self { conversation: Some(id.into()), ..self }
     }
@@ -122,9 +123,10 @@ impl Agent {
         Self { approve: Some(Arc::new(move |question| Box::pin(approve(question)))), ..self }
     }
 
-    /// Puts the question for each `ask` input to `ask`, which receives the question's text and the
-    /// input's definition. It returns the input's value, or `None` if the person declines. An
-    /// invalid value is asked for again. Without this, every such question is declined.
+    /// Sets the function that asks a person for the value of each `#[input(ask)]` input. It
+    /// receives the question's text and the input's definition, and returns the value, or `None` if
+    /// the person declines. If the value is invalid, the question is asked again. Without this
+    /// function, every such question is declined.
     pub fn ask<F>(self, ask: impl Fn(String, InputDefinition) -> F + Send + Sync + 'static) -> Self
     where
         F: Future<Output = Option<Value>> + Send + 'static,

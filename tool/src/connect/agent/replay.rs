@@ -10,7 +10,7 @@ use super::provider::Provider;
 use super::turn::Turn;
 use crate::Value;
 
-/// Returns the entries that stand for `turn` in the conversation.
+/// Returns the entries to add to the conversation for `turn`.
 pub(super) fn write(turn: &Turn<'_>, provider: Provider) -> Result<Vec<Value>, String> {
     let mut message = serde_json::from_str(turn.message).map_err(|error| error.to_string())?;
     match (provider, &mut message) {
@@ -40,7 +40,8 @@ fn replace_broken_arguments(call: &mut Value) {
     let arguments = match fields.iter().find(|(key, _)| key == "arguments").map(|(_, it)| it) {
         Some(Value::Map(_)) => return,
         Some(arguments) if arguments.as_str().is_some_and(is_object) => return,
-        // Arguments that were encoded twice are repaired and run, so the model should see them.
+        // If the arguments were JSON-encoded twice, the runtime repairs them and runs the call, so
+        // the conversation keeps the decoded arguments.
         arguments => arguments
             .and_then(|arguments| serde_json::from_str::<String>(arguments.as_str()?).ok())
             .filter(|decoded| is_object(decoded)),

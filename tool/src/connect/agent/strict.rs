@@ -8,7 +8,8 @@ use crate::{ToolDefinition, Value};
 /// The limits of one provider's strict mode.
 pub(super) enum StrictLimits {
     OpenAi,
-    /// Anthropic's limits apply to a whole request, so the fields hold what remains of each.
+    /// Anthropic's limits apply to a whole request, so each field holds how much of one limit is
+    /// still unused.
     Anthropic {
         tools: usize,
         optional: usize,
@@ -67,12 +68,13 @@ impl StrictLimits {
     }
 }
 
-/// What a schema uses of the things that strict modes limit.
+/// Measurements of a schema, to compare with the limits of a strict mode.
 #[derive(Default)]
 struct Usage<'a> {
     /// Whether an object accepts keys that the schema does not list.
     has_open_object: bool,
-    /// Whether a property can be both null and absent. OpenAI's strict mode writes absent as null.
+    /// Whether a property is both nullable and optional. OpenAI's strict mode sends null for an
+    /// absent property, so the two cases could not be distinguished.
     has_optional_null: bool,
     /// Whether a name or choice has a character that JSON escapes.
     has_escape: bool,

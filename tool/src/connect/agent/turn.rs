@@ -1,7 +1,7 @@
 //! Finds the model's message in a provider's response.
 //!
-//! An application may pass the whole response, one choice or candidate, or only the message. The
-//! outer layers say whether the model finished and which model it was, so those facts are optional.
+//! An application may pass the whole response, one choice or candidate, or only the message. Only
+//! the outer layers give the model's name and say whether it finished, so both may be unknown.
 
 use serde::Deserialize;
 use serde_json::value::RawValue;
@@ -30,7 +30,7 @@ struct Layer<'a> {
     role: Option<String>,
     #[serde(alias = "finishReason")]
     finish_reason: Option<String>,
-    /// Anthropic's is a string. vLLM puts a token's number under the same key.
+    /// Anthropic sends a string here, but vLLM sends a token's number under the same key.
     stop_reason: Option<serde_json::Value>,
     status: Option<String>,
     #[serde(alias = "modelVersion")]
@@ -66,7 +66,8 @@ impl<'a> Turn<'a> {
 
 /// Whether a provider's reason for stopping means that the model finished its message.
 ///
-/// OpenAI-compatible servers have many names for a normal end, so their other endings are listed.
+/// OpenAI-compatible servers have many names for a normal end, so for them the abnormal reasons are
+/// listed instead.
 fn is_normal_end(provider: Provider, reason: &str) -> bool {
     match provider {
         Provider::OpenAi => !matches!(

@@ -10,7 +10,7 @@ pub struct Change {
 }
 
 impl Change {
-    /// Returns whether a flow that was saved before this change could now fail or miss an output.
+    /// Returns whether a workflow that was saved before this change could now fail or miss an output.
     pub fn is_breaking(&self) -> bool {
         self.is_breaking
     }

@@ -47,14 +47,15 @@ fn match_items<'a>(
 #[derive(Default)]
 struct Comparison<'a> {
     changes: Vec<Change>,
-    /// Whether inputs or outputs are being compared. A change breaks an input if it accepts less,
-    /// and an output if it guarantees less.
+    /// True while inputs are compared, and false for outputs. A change is breaking if an input
+    /// accepts less than before, or if an output guarantees less.
     is_input: bool,
     /// The format of the snapshot.
     format: u64,
     /// The recursive types of the old and of the new fields.
     anchors: [Anchors<'a>; 2],
-    /// The pairs of fields whose contents have been compared, which ends any recursion.
+    /// The pairs of fields whose contents have already been compared. Skipping them keeps a
+    /// recursive type from causing an endless loop.
     visited: HashSet<[*const Value; 2]>,
 }
 
@@ -93,8 +94,8 @@ impl<'a> Comparison<'a> {
         }
     }
 
-    /// Compares named members. `are_fields` is false for variants and forms, which are
-    /// alternatives, so that a new one is never required.
+    /// Compares two lists of fields, variants or forms by name. `are_fields` is false for variants
+    /// and forms. Those are alternatives, so adding one never adds a required input.
     fn members(&mut self, prefix: &str, old: &'a Value, new: &'a Value, are_fields: bool) {
         // An input that keeps its old name as an alias still accepts what callers send.
         let renamed: Vec<_> = list(old)
@@ -133,8 +134,8 @@ impl<'a> Comparison<'a> {
         self.compare(path, "name", old, new, false);
         let loses_alias = list(&old["aliases"]).iter().any(|alias| !accepts_name(new, alias));
         self.compare(path, "aliases", old, new, self.is_input && loses_alias);
-        // A saved flow sends `""` or null for an untouched drop-down. A change is breaking if that
-        // no longer means "left out".
+        // A saved workflow sends `""` or null for a drop-down that its author left untouched. A
+        // change is breaking if those values no longer mean that the input was left out.
         let has_choices = |field: &Value| field["constraints"].get("choices").is_some();
         let was_drop_down = self.is_input
             && !is_set(old, "required")

@@ -1,4 +1,5 @@
-//! Reads the inputs or outputs of one tool in a snapshot, whatever the order they were written in.
+//! Reads the inputs or outputs of one tool in a snapshot, regardless of the order in which they
+//! were written.
 
 use std::collections::HashMap;
 
@@ -7,7 +8,8 @@ use crate::Value;
 /// The keys under which a field holds other fields.
 const PARTS: [&str; 5] = ["items", "values", "fields", "variants", "forms"];
 
-/// The field at which each recursive type is written out, by its anchor.
+/// A snapshot writes out a recursive type once, in a field that has an `anchor`. Other fields name
+/// that anchor in `repeats`. This maps each anchor to the field that has it.
 #[derive(Default)]
 pub(super) struct Anchors<'a>(HashMap<&'a str, &'a Value>);
 
@@ -21,7 +23,8 @@ impl<'a> Anchors<'a> {
         Self(anchors)
     }
 
-    /// The field that holds the contents of `field`. It is another one if `field` repeats a type.
+    /// Returns the field that describes the contents of `field`: the anchor's field if `field` has
+    /// `repeats`, and otherwise `field` itself.
     pub fn contents(&self, field: &'a Value) -> &'a Value {
         field["repeats"].as_str().and_then(|anchor| self.0.get(anchor).copied()).unwrap_or(field)
     }
@@ -49,7 +52,7 @@ impl<'a> Anchors<'a> {
     }
 }
 
-/// The items of a list. Any other value has none.
+/// Returns the items of a list, or an empty slice for any other value.
 pub(super) fn list(value: &Value) -> &[Value] {
     value.as_list().unwrap_or_default()
 }

@@ -1,6 +1,6 @@
 //! Snapshots of the tool definitions that callers rely on, and the changes since a snapshot.
 //!
-//! Commit a snapshot with your code. This test then fails if an update would break a saved flow:
+//! Commit a snapshot with your code. This test then fails if an update would break a saved workflow:
 //!
 //! ```no_run
 //! # async fn example(runtime: tool::Runtime) -> tool::Result<()> {

@@ -90,8 +90,8 @@ impl Cli {
 }
 
 fn command() -> Command {
-    // These are not `global`, because clap would then let a `--grant` after the command's name
-    // replace the grants before it.
+    // These options are not marked `global`, because clap would then let a `--grant` after the
+    // command's name replace the grants before it.
     let identity = [
         option("as", "NAME", "Who is calling [default: operator]"),
         option("grant", "PERMISSION", "Give the caller a permission, or '*' for all; repeatable")
@@ -120,8 +120,8 @@ fn command() -> Command {
         .subcommands(commands.into_iter().map(|command| command.args(identity.clone())))
 }
 
-/// Returns a hidden command that replaces one whose feature is disabled. Running it gives an error
-/// that names the feature.
+/// Returns a hidden placeholder for a command whose feature is disabled. Running the placeholder
+/// gives an error that names the feature.
 #[allow(dead_code, reason = "unused when every feature is enabled")]
 fn placeholder(name: &'static str, feature: &'static str) -> Command {
     let anything = Arg::new("anything").num_args(0..).allow_hyphen_values(true);

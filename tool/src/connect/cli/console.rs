@@ -82,7 +82,7 @@ fn read_stdin() -> io::Result<Vec<u8>> {
     io::stdin().read_to_end(&mut bytes).map(|_| bytes)
 }
 
-/// Returns what to call a path of [`read`] in a message.
+/// Returns the name that messages use for a path that was given to [`read`].
 pub(super) fn source_name(path: &str) -> &str {
     if path == "-" { "stdin" } else { path }
 }

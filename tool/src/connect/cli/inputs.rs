@@ -34,8 +34,9 @@ fn read_json(argument: &str) -> Result<String, Failure> {
         Some(path) => (console::read(path)?, console::source_name(path)),
         None => (argument.to_owned(), "--input"),
     };
-    // A call treats these as no inputs. Here they usually mean that the command which produced the
-    // text failed, and running the tool with its defaults could do harm.
+    // The runtime treats empty text and `null` as a call without inputs. On a command line they
+    // usually mean that the command which produced the text failed, and running the tool with its
+    // defaults could do harm.
     let problem = match json.trim() {
         "" => "is empty",
         "null" => "is null",

@@ -12,7 +12,7 @@ pub(super) fn can_ask() -> bool {
     io::stdin().is_terminal() && io::stderr().is_terminal()
 }
 
-/// Asks one question. Without a terminal, it is declined.
+/// Asks one question. If there is no terminal, the question is declined.
 pub(super) async fn ask(text: &str, topic: Topic) -> Result<Answer> {
     match topic {
         Topic::Confirmation if can_ask() => {

@@ -100,7 +100,8 @@ async fn run_until_interrupted(runner: &Runner, call: Call) -> Result<Outcome, C
     Err(CallError::from(Error::cancelled()).with_note(note))
 }
 
-/// Formats a result for a person, or as a model would read it if the invoker reduces its results.
+/// Formats a result for a person. If the invoker has the `Reduction` capability, returns the text
+/// that a model would receive instead.
 fn format_outcome(invocation: &Invocation<'_>, outcome: &Outcome) -> String {
     let mut invokers = invocation.runtime.invokers().into_iter();
     if invokers

@@ -17,8 +17,8 @@ use crate::connect::http::{Auth, Refusal, Server, json};
 use crate::connect::token::random_token;
 use crate::{Runner, invoker};
 
-/// Each connector's name, and whether its feature is enabled. The name is also that of its invoker
-/// and of its feature.
+/// Each connector's name, and whether its feature is enabled. A connector, its invoker and its
+/// feature all have the same name.
 const CONNECTORS: [(&str, bool); 3] = [
     (invoker::MCP, cfg!(feature = "mcp")),
     (invoker::ORCHESTRATION, cfg!(feature = "orchestration")),
@@ -188,8 +188,8 @@ fn routes(
     })
 }
 
-/// Reads each connector's secret from the environment. If one is not set, a random secret is
-/// generated and printed.
+/// Reads each connector's secret from the environment. If a connector's variable is not set, a
+/// random secret is generated and printed.
 fn secrets(
     invocation: &Invocation<'_>,
     connectors: &[&'static str],

@@ -118,7 +118,7 @@ impl Server {
         if let Some(oauth) = self.auth.oauth.as_ref().filter(|_| invoker == crate::invoker::MCP) {
             let sent = super::auth::Credentials::from_headers(&head.headers);
             let bearer = sent.as_ref().filter(|sent| sent.user().is_none());
-            // Boxed so that this large future does not slow down the other methods.
+            // This future is large. Boxing it keeps it from slowing down the other authentication methods.
             return Box::pin(oauth.identify(bearer.map(|sent| sent.secret()), self.runtime()))
                 .await;
         }
@@ -134,8 +134,8 @@ impl Server {
         })
     }
 
-    /// Refuses an MCP request for `name` with the challenge that makes an OAuth client ask its user for
-    /// the missing scopes.
+    /// Refuses an MCP request for `name` if the caller lacks OAuth scopes that would allow it. The refusal
+    /// has a `WWW-Authenticate` challenge, which makes the client ask its user for those scopes.
     #[cfg(all(feature = "mcp", feature = "oauth"))]
     pub(in crate::connect) fn check_scopes(
         &self,

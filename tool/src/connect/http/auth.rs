@@ -89,7 +89,8 @@ impl Auth {
     ) -> Result<Self> {
         let mut accepted = Vec::<Secret>::new();
         for (invoker, text, caller) in secrets {
-            // HTTP strips the whitespace around a header's value, so a client could never send it.
+            // HTTP strips the whitespace around a header's value, so a client could never send an
+            // untrimmed secret.
             let text = text.trim().to_owned();
             if text.is_empty() {
                 return Err(Error::failed(format!("the secret for {invoker} is blank")));
@@ -127,8 +128,8 @@ impl Auth {
         Self::secrets([])?.with_oauth(issuer, public_url)
     }
 
-    /// Identifies MCP clients as [`oauth`](Self::oauth) does, and keeps this method for the other
-    /// connectors only.
+    /// Identifies MCP clients as [`oauth`](Self::oauth) does. The authentication method of `self`
+    /// then applies only to the other connectors.
     ///
     /// # Errors
     ///

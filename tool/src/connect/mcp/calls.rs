@@ -1,5 +1,5 @@
-//! Runs a tool, a prompt or a resource, with progress, log lines, and questions in the way that the
-//! client supports.
+//! Runs a tool, a prompt or a resource. Progress, log lines and questions are sent to the client in
+//! the way that the client supports.
 
 use serde_json::json;
 
@@ -19,7 +19,7 @@ use crate::{
     Call, CallError, Caller, ErrorKind, LogLevel, Outcome, Question, Runner, Runtime, Value,
 };
 
-/// How a `tools/call` request ends, unless it gets a JSON-RPC error.
+/// How a request for a tool, a prompt or a resource ends, unless it gets a JSON-RPC error.
 pub(super) enum CallResponse {
     Complete(Result<Outcome, CallError>, Format),
     InputRequired(Value),
@@ -34,7 +34,7 @@ pub(super) struct Calls {
 }
 
 impl Calls {
-    /// Whether a call of the tool `name` must take its turn among a connection's writes.
+    /// Whether a call of the tool `name` must wait for the earlier writes on its connection.
     pub fn is_ordered(&self, name: &str) -> bool {
         let call = self.runtime.call_as(name, MCP);
         call.tool().is_some_and(|tool| !tool.operation().is_read_only() && !tool.is_concurrent())
@@ -50,15 +50,17 @@ impl Calls {
         let ToolCall { role, name, arguments, progress_token, log_level, retry, turn, signal } =
             request;
         let call = self.runtime.call_to(role, &name, MCP).caller(caller.clone());
-        // A question's state is bound to this name, and must not fit a tool that shares it.
+        // A question's `requestState` is bound to this name. Adding the role keeps the state of a
+        // prompt or a resource from being valid for a tool with the same name.
         let name = if role == Role::Tool { name } else { format!("{role} {name}") };
         let wants_roots = client.has_roots || call.tool().is_some_and(|tool| tool.requires_roots());
         let call = if wants_roots { call.request_roots() } else { call };
         // Only a question needs the arguments again, so other calls avoid copying them.
         let may_ask = retry.is_some() || call.may_ask();
         let kept_arguments = if may_ask { arguments.clone() } else { String::new() };
-        // A transport also cancels a call by dropping it. But a call that waits for an answer or a
-        // turn can be woken together with its cancellation, and must see that before the tool starts.
+        // A transport cancels a call by dropping its future, which is usually enough. But a call that waits
+        // for an answer or for earlier writes can be woken at the same time as it is cancelled. Such a call
+        // needs the signal, to notice the cancellation before the tool starts.
         let call = match signal {
             Some(signal) if may_ask || turn.is_some() => call.signal(signal),
             _ => call,
@@ -91,7 +93,7 @@ impl Calls {
     }
 }
 
-/// One `tools/call` request in progress.
+/// One request for a tool, a prompt or a resource, while it is in progress.
 struct ActiveCall<'a, P> {
     calls: &'a Calls,
     role: Role,
@@ -159,8 +161,8 @@ impl<P: Peer> ActiveCall<'_, P> {
         })
     }
 
-    /// Continues a call whose question ended an earlier request. The outer error is for a state
-    /// that does not belong to this call.
+    /// Continues a call whose question ended an earlier request. Returns the outer error if the
+    /// `requestState` is used, has expired or belongs to another call.
     async fn resume(
         &self,
         mut call: Call,
@@ -178,7 +180,8 @@ impl<P: Peer> ActiveCall<'_, P> {
                 Err(error) => return Ok(Err(error.into())),
             };
         }
-        // Only a confirmation's own state can confirm, and that state fixes the answers that it showed.
+        // Only a `requestState` that was issued for a confirmation can confirm the call. That state
+        // also restores the answers that the confirmation showed, so new answers are ignored.
         let (call, refusal) = match state.as_deref().is_some_and(parked::is_for_confirmation) {
             true => questions::apply_confirmation(call, responses),
             false => questions::apply_answers(call, responses),

@@ -1,7 +1,8 @@
 //! Tells clients that a list or a resource has changed.
 //!
-//! A client with a handshake hears of every list, and of the resources that it named in
-//! `resources/subscribe`. A stateless client names both in `subscriptions/listen`.
+//! A client that uses the `initialize` handshake is notified about every list, and about the
+//! resources that it named in `resources/subscribe`. A stateless client names the lists and the
+//! resources that it wants in `subscriptions/listen`.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::future::{pending, ready};
@@ -21,14 +22,15 @@ use crate::definition::Role;
 use crate::invoker::MCP;
 use crate::{Caller, Runtime};
 
-/// The lists that a swap can change: each one's field in a [`Filter`], and its notification.
+/// The lists that `Runtime::replace` can change. Each entry is the list's field in a [`Filter`] and
+/// the method of its notification.
 const LISTS: [(&str, &str); 3] = [
     ("toolsListChanged", "notifications/tools/list_changed"),
     ("promptsListChanged", "notifications/prompts/list_changed"),
     ("resourcesListChanged", "notifications/resources/list_changed"),
 ];
 
-/// How many changes of resources a client may fall behind.
+/// How many resource changes may be queued for one client.
 const BACKLOG: usize = 4096;
 
 /// Announces changes of resources to the clients that have subscribed to them. Clones share the
@@ -50,8 +52,8 @@ impl Notifier {
         Self(broadcast::Sender::new(BACKLOG))
     }
 
-    /// Tells this process's clients that subscribed to exactly `uri` that it has changed, if
-    /// they may read it. This never waits for a client.
+    /// Announces that the resource `uri` has changed. A client of this process is notified if it
+    /// subscribed to exactly that URI and may read the resource. This never waits for a client.
     pub fn resource_changed(&self, uri: impl Into<String>) {
         drop(self.0.send(uri.into()));
     }
@@ -95,7 +97,7 @@ pub(super) struct Changes {
     runtime: Runtime,
     caller: Caller,
     swapped: Arc<Notify>,
-    /// The runtime calls this for as long as it is kept.
+    /// The listener for `Runtime::on_replace`, which stays registered until this `Arc` is dropped.
     _on_replace: Arc<dyn Fn() + Send + Sync>,
     lists: Vec<(&'static str, &'static str)>,
     resources: Option<broadcast::Receiver<String>>,
@@ -146,7 +148,8 @@ impl Changes {
         peer: &impl Peer,
     ) {
         loop {
-            // The swap is polled first, so that a busy resource cannot delay its notification.
+            // A replacement of the runtime is polled first, so that a resource that changes often
+            // cannot delay the notifications about the lists.
             let mut changed = None;
             let next = async { changed = Some(next_changed(&mut self.resources).await) };
             run_until(next, self.swapped.notified()).await;
@@ -158,8 +161,9 @@ impl Changes {
             };
             let Some(uris) = select(changed).await else { return };
             for uri in uris {
-                // That a resource has changed is itself private, so the caller must be able to read
-                // it now. Preparing the call checks the permission and any entity, which may block.
+                // Even the fact that a resource has changed is private, so the caller must be
+                // allowed to read the resource now. Preparing the call checks the permission and
+                // access to any entity, which may block.
                 let call =
                     self.runtime.call_to(Role::Resource, &uri, MCP).caller(self.caller.clone());
                 if !matches!(blocking::spawn(call.prepare()).await, Ok(Ok(_))) {

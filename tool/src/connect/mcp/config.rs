@@ -1,4 +1,5 @@
-//! The options of an MCP server. Each transport adds the method that serves them.
+//! The options of an MCP server. Each transport's module adds its own method to `Mcp`, such as
+//! `serve_stdio` or `router`.
 
 use super::changes::Notifier;
 use crate::Runner;

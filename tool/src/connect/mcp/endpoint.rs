@@ -38,7 +38,8 @@ impl Endpoint {
         let runner = runner.unwrap_or_else(|| default_runner.clone());
         let server_info = json!({"name": name, "version": version});
         let meta = json!({"io.modelcontextprotocol/serverInfo": server_info});
-        // Every list is declared even while it is empty, because a swap can fill it.
+        // The capability for each list is declared even while the list is empty, because
+        // `Runtime::replace` can add to it later.
         let mut description = json!({"capabilities": {
             "completions": {},
             "logging": {},
@@ -58,14 +59,14 @@ impl Endpoint {
         }
     }
 
-    /// Logs each input that needs a handle which none of the tools of `caller` returns.
+    /// Logs each required entity input for which none of the caller's tools returns a handle.
     pub fn warn_of_unsupplied(&self, caller: &Caller) {
         for line in self.calls.runtime.unsupplied(MCP, caller) {
             diagnostics::log(format_args!("{line}"));
         }
     }
 
-    /// Starts to collect the changes that a client may have to be told of.
+    /// Starts collecting the changes to lists and resources that a client may need to be notified of.
     pub fn changes(&self, caller: &Caller) -> Changes {
         Changes::new(&self.calls.runtime, caller, self.notifier.as_ref())
     }
@@ -112,7 +113,8 @@ impl Endpoint {
             }
             Method::Complete(request) => responder
                 .result(Box::pin(request.result(&self.calls.runtime, caller, version)).await),
-            // A listener gets a response only if the server stops before the client cancels it.
+            // A `subscriptions/listen` request gets a response only if the server stops before the
+            // client cancels the request.
             Method::Listen(filter) => {
                 run_until(
                     peer.stopping(),

@@ -106,7 +106,8 @@ impl Exchange {
         let changes = self.service.endpoint.changes(&self.caller);
         tokio::spawn(async move {
             let Some(session) = &self.session else { return };
-            // A GET has no request id, and `forward` sends no request that would need one.
+            // A GET has no request id, so the id is left empty. `forward` sends only notifications,
+            // which do not use the id.
             let peer = RequestPeer { exchange: &self, session: None, id: &Verbatim(String::new()) };
             let forward = changes.forward(|changed| session.subscribed(changed), &peer);
             let forward = tokio::time::timeout(session.claims.time_left(), forward);
@@ -163,7 +164,7 @@ impl Exchange {
             (Method::Listen(_), _) if !has_stream => {
                 return refuse(invalid("a batch cannot listen"));
             }
-            // Every line is queued until `stored_log_level` has read the session's level.
+            // Log lines of every level are queued until `stored_log_level` has read the session's level.
             (Method::CallTool(call), Some(_)) if has_stream => {
                 call.log_level = Some(LogLevel::Debug);
             }
@@ -189,7 +190,8 @@ impl Exchange {
         }
     }
 
-    /// Sends a comment now and then. Completes when the client disconnects, if `ends_on_disconnect`.
+    /// Sends an SSE comment at every `KEEP_ALIVE` interval. If `ends_on_disconnect` is set, this
+    /// completes when the client disconnects. Otherwise it never completes.
     async fn keep_alive(&self, ends_on_disconnect: bool) {
         while tokio::time::timeout(KEEP_ALIVE, self.disconnected()).await.is_err() {
             self.send(String::new()).await;
@@ -215,7 +217,7 @@ fn to_http(response: Option<jsonrpc::Response>) -> Response {
     json(StatusCode::from_u16(response.status).unwrap_or(StatusCode::BAD_REQUEST), response.json)
 }
 
-/// The client's end of one request of an exchange.
+/// The `Peer` through which one request in an exchange sends messages to its client.
 struct RequestPeer<'a> {
     exchange: &'a Exchange,
     session: Option<&'a Session>,
@@ -238,7 +240,7 @@ impl Peer for RequestPeer<'_> {
 
     async fn stored_log_level(&self) -> Option<LogLevel> {
         let Some(session) = self.session else { return Some(LogLevel::Debug) };
-        // If the store is down, the client gets every line, rather than miss one that it wanted.
+        // If the store is down, every line is sent, so that the client misses none that it wanted.
         Box::pin(session.log_level()).await.unwrap_or(Some(LogLevel::Debug))
     }
 

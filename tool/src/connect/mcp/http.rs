@@ -51,7 +51,7 @@ impl Mcp {
 struct Connector {
     service: Arc<Service>,
     signer: Signer,
-    /// For each session with a GET stream on this replica, a sender whose drop ends that stream.
+    /// A sender for each session that has a GET stream on this replica. Dropping the sender ends the stream.
     streams: Mutex<HashMap<String, oneshot::Sender<()>>>,
 }
 
@@ -131,7 +131,8 @@ async fn listen(State(this): State<Arc<Connector>>, request: Request) -> Result<
     let session = this.session(&head.headers, &caller).await?.ok_or_else(|| {
         Refusal::new(StatusCode::SERVICE_UNAVAILABLE, "the store is unavailable; try again shortly")
     })?;
-    // A notification may be sent on only one stream, so a new stream replaces the session's last.
+    // A notification may be sent on only one stream, so a new stream replaces the session's
+    // previous stream.
     let (sender, replaced) = oneshot::channel();
     let mut streams = this.streams.lock().unwrap_or_else(PoisonError::into_inner);
     streams.retain(|_, stream| !stream.is_closed());

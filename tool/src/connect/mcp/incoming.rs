@@ -1,7 +1,8 @@
 //! The fields of an incoming JSON-RPC message, borrowed from its text and not yet validated.
 //!
-//! One pass reads any message and leaves each field as raw JSON. `request` then validates the
-//! fields in the order that the protocol needs, and a call's arguments reach the core unparsed.
+//! One pass reads any message and leaves each field as raw JSON. The module `request` then
+//! validates the fields in the order that the protocol needs, and a call's arguments reach the
+//! runtime unparsed.
 
 use std::borrow::Cow;
 use std::fmt;
@@ -73,7 +74,7 @@ pub(super) struct Meta<'a> {
 }
 
 /// A struct that is read from a JSON object, or from `[]`, which is how PHP writes an empty map.
-/// Other arrays are refused, although serde would read a struct's fields from one by position.
+/// Other arrays are refused, although serde alone would read their items as the struct's fields.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Object<T>(pub T);
 

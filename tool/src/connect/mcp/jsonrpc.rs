@@ -11,7 +11,8 @@ pub(super) const INVALID_REQUEST: i32 = -32600;
 pub(super) const METHOD_NOT_FOUND: i32 = -32601;
 pub(super) const INVALID_PARAMS: i32 = -32602;
 pub(super) const INTERNAL_ERROR: i32 = -32603;
-/// Up to 2025-11-25. Later versions use [`INVALID_PARAMS`].
+/// The code for a missing resource in protocol versions up to 2025-11-25. Later versions use
+/// [`INVALID_PARAMS`].
 pub(super) const RESOURCE_NOT_FOUND: i32 = -32002;
 pub(super) const HEADER_MISMATCH: i32 = -32020;
 pub(super) const MISSING_CAPABILITY: i32 = -32021;
@@ -80,7 +81,7 @@ pub(super) fn message(id: Option<&Id>, method: &str, params: &impl Serialize) ->
     json::to_string(&Message { jsonrpc: JSONRPC, id, method, params })
 }
 
-/// A JSON-RPC error. A tool's own failure is not one: MCP reports that as a result.
+/// A JSON-RPC error. MCP reports a tool's own failure as a result, and not as this error.
 #[derive(Debug, Serialize)]
 pub(super) struct RpcError {
     pub code: i32,
@@ -93,7 +94,7 @@ pub(super) struct RpcError {
 }
 
 impl RpcError {
-    /// An error in the form of a request. Its HTTP status is 400.
+    /// An error for a malformed request. Its HTTP status is 400.
     pub fn malformed(code: i32, message: impl Into<String>) -> Self {
         Self { code, message: message.into(), data: None, status: 400 }
     }

@@ -26,7 +26,7 @@ impl ToolList {
         version: Version,
     ) -> Result<Self, CallError> {
         let (tools, format) = (runtime.catalog(MCP, caller).await?, format_of(runtime, version));
-        // Clients ask for the same list again and again, so each definition keeps its JSON.
+        // Clients request the same list repeatedly, so each definition caches its JSON.
         let key = format!("mcp {} {}", version.as_str(), format.is_structured);
         let declare = |tool: &ToolDefinition| {
             CachedDeclaration(tool.cached(&key, || Declaration::new(tool, format).to_json()))
@@ -61,8 +61,9 @@ pub(super) struct CacheHints {
 }
 
 impl CacheHints {
-    /// The hints for a list, if `version` has them. A list depends on the caller's permissions, and
-    /// changes when tools are swapped or live choices change.
+    /// The cache hints for a list, if `version` supports hints. A list depends on the caller's
+    /// permissions, and changes when the runtime's tools are replaced or when choices that come
+    /// from data change.
     pub fn list(version: Version) -> Option<Self> {
         Self::private(5000, version)
     }

@@ -20,8 +20,8 @@
 // passes that to the `endpoint`. The endpoint answers with `listing`, or with `calls` and
 // `results`. While a call runs, it reaches the client through the transport's `peer::Peer`.
 // `content` and `completion` serve prompts and resources, which `calls` also runs.
-// `changes` tells clients of swaps and changed resources. On HTTP, `exchange` answers one POST, and
-// `session_id` and `session` stand in for the connection that a handshake assumes.
+// `changes` reports changed lists and resources. On HTTP, `exchange` answers one request, and
+// `session_id` and `session` keep the client's state between the requests that follow a handshake.
 mod calls;
 mod changes;
 mod completion;

@@ -69,8 +69,8 @@ use crate::{Caller, Error, LogLevel, Runner, Runtime, Value};
 /// task, so writes that a client sends together may run in any order.
 ///
 /// For [log lines](crate::Context::log), also enable `logging`, and call
-/// [`set_level`](Self::set_level) from the handler's method of that name. The handler sends its own
-/// change notifications, and can learn of a swap from [`Runtime::on_replace`].
+/// [`set_level`](Self::set_level) from the handler's method of that name. The handler must send its
+/// own change notifications. [`Runtime::on_replace`] tells it when the tools are replaced.
 #[derive(Debug)]
 pub struct Mount {
     endpoint: Arc<Endpoint>,
@@ -111,8 +111,8 @@ impl Mount {
         to_rmcp(&list.map_err(RpcError::from)?, ResultType::Complete, version)
     }
 
-    /// Applies `logging/setLevel` to the later calls through this value. Each connection needs its
-    /// own clone. A client of 2026-07-28 sends its level with each call instead.
+    /// Applies `logging/setLevel` to later calls through this `Mount`, so each connection needs its
+    /// own clone. A client of protocol version 2026-07-28 sends its level with each call instead.
     #[expect(deprecated, reason = "2026-07-28 deprecates logging, but still has it")]
     pub fn set_level(&self, request: &rmcp::model::SetLevelRequestParams) {
         *self.log_level.lock().unwrap_or_else(PoisonError::into_inner) = log_level(&request.level);
@@ -122,8 +122,7 @@ impl Mount {
     ///
     /// # Errors
     ///
-    /// Fails if the tool is unknown, a confirmation's state is not valid, or the request is
-    /// cancelled.
+    /// Fails if the tool is unknown, the request's `requestState` is not valid, or the request is cancelled.
     pub async fn call_tool(
         &self,
         request: CallToolRequestParams,
@@ -209,7 +208,7 @@ impl Peer for RequestContext<RoleServer> {
         let request: ServerRequest =
             serde_json::from_str(&jsonrpc::message(None, method, &params))?;
         let result = self.peer.send_request(request).await;
-        // A cancellation that arrived just before the answer must win over it.
+        // A cancellation that arrived just before the answer takes precedence over the answer.
         if self.ct.is_cancelled() { Err(Error::cancelled()) } else { Ok(to_value(&result.ok())) }
     }
 }

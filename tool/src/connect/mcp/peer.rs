@@ -7,7 +7,7 @@ use super::version::Version;
 use crate::connect::progress::Report;
 use crate::{LogLevel, Result, Value};
 
-/// The client's end of a request that is in progress.
+/// Sends messages to the client while one of its requests is in progress.
 pub(super) trait Peer: Sync {
     /// Sends a serialized notification, if the transport can carry one.
     fn send(&self, message: String) -> impl Future<Output = ()> + Send;
@@ -26,7 +26,8 @@ pub(super) trait Peer: Sync {
         async { Some(LogLevel::Debug) }
     }
 
-    /// Completes when the server is stopping, and must end the requests that only listen.
+    /// Completes when the server is stopping. Requests that only wait for notifications, such as
+    /// `subscriptions/listen`, must then end.
     fn stopping(&self) -> impl Future<Output = ()> + Send {
         std::future::pending()
     }

@@ -1,7 +1,7 @@
 //! Puts a call's question to the client, and applies the client's response.
 //!
-//! With a handshake, the server sends a request during the call. Without one, that request is the
-//! call's result, and the client repeats the call with its response.
+//! If the client uses the `initialize` handshake, the server sends it a request during the call. A
+//! stateless client gets that request as the call's result, and repeats the call with its response.
 
 use std::time::Duration;
 
@@ -15,7 +15,7 @@ use crate::{Answer, Call, Error, ErrorKind, InputDefinition, Question, Result, T
 const CONFIRM: &str = "confirm";
 const ROOTS: &str = "roots";
 
-/// How long a client has to list its roots, for which it needs no person.
+/// How long a client has to list its roots. The time is short because no person has to answer.
 const ROOTS_TIMEOUT: Duration = Duration::from_secs(30);
 
 /// The request that asks a client one question.

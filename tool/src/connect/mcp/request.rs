@@ -1,7 +1,8 @@
 //! Turns the bytes of a line or an HTTP body into validated messages.
 //!
-//! A request belongs to one of two eras. Up to 2025-11-25, a handshake fixes the client's version
-//! and capabilities. From 2026-07-28, a request is stateless, and carries both in its `_meta`.
+//! There are two kinds of protocol version. Up to 2025-11-25, the `initialize` handshake fixes the
+//! client's version and capabilities. From 2026-07-28, each request is stateless, and carries the
+//! version and capabilities in its `_meta`.
 
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::value::RawValue;
@@ -20,7 +21,7 @@ use crate::{LogLevel, Signal, Value};
 /// The most messages that a batch may have.
 const MAX_BATCH: usize = 100;
 
-/// The most bytes in a URI, which the server has to keep for a subscription.
+/// The most bytes in a URI. The length is limited because the server stores each subscription's URI.
 const MAX_URI: usize = 8 << 10;
 
 /// The contents of one line or one HTTP body.
@@ -87,10 +88,10 @@ pub(super) struct ToolCall {
     pub role: Role,
     /// The name, or the URI of a resource.
     pub name: String,
-    /// The arguments as JSON, or empty if there are none. The core validates and repairs them.
+    /// The arguments as JSON, or empty if there are none. The runtime validates and repairs them.
     pub arguments: String,
     pub progress_token: Option<Id>,
-    /// The least severe log lines that the client may want, or `None` if it wants none.
+    /// The lowest log level that the client may want, or `None` if it wants no log lines.
     pub log_level: Option<LogLevel>,
     pub retry: Option<Box<Retry>>,
     /// The call's place among its connection's writes, if the transport orders writes.
@@ -101,7 +102,8 @@ pub(super) struct ToolCall {
 
 /// What a stateless client adds when it repeats a call that ended with a question.
 pub(super) struct Retry {
-    /// The `requestState` that came with the question. A first-round answer needs none.
+    /// The `requestState` that came with the question. A client that sends answers with its first
+    /// request has no state.
     pub state: Option<String>,
     /// The `inputResponses`, or null if they are missing.
     pub responses: Value,
@@ -110,7 +112,7 @@ pub(super) struct Retry {
 /// What the transport knows about a message, apart from its text.
 #[derive(Clone, Copy)]
 pub(super) enum Origin<'a> {
-    /// A stream, with the client as its latest handshake described it.
+    /// A stream such as stdio, with the client that the latest handshake described.
     Stream(Client),
     /// An HTTP request, with its MCP headers, and the client that its session id describes.
     #[cfg_attr(not(feature = "http"), expect(dead_code))]
@@ -174,8 +176,8 @@ fn parse_message(json: &str, origin: Origin<'_>) -> Message {
     }
 }
 
-/// Chooses the error for a message that did not parse. It parses again with fewer demands, to find
-/// the id that lets the client match the error to its request.
+/// Chooses the error for a message that did not parse. The message is parsed again without its
+/// `params`, to find the id that lets the client match the error to its request.
 fn unreadable(json: &str, why: Option<serde_json::Error>) -> Message {
     let why = why.map_or("it is not an object".to_owned(), |why| why.to_string());
     match serde_json::from_str::<Envelope<'_, IgnoredAny>>(json) {

@@ -1,8 +1,9 @@
 //! Converts the result of a call to MCP's `CallToolResult`.
 //!
-//! When a result has `structuredContent`, several hosts show the model nothing else. So a result
-//! has it only if it can carry everything that the tool reported. Otherwise the result has only
-//! content blocks, which every host passes on. `listing` publishes output schemas to match.
+//! When a result has `structuredContent`, several hosts show the model nothing else. So
+//! `structuredContent` is sent only if it can carry everything that the tool reported. Otherwise
+//! the result has only content blocks, which every host passes on. The module `listing` publishes
+//! an output schema only for a tool whose results always have `structuredContent`.
 
 use std::borrow::Cow;
 
@@ -111,7 +112,8 @@ fn needs_structured_content(outcome: &Outcome) -> bool {
 /// The outputs as a JSON object, with the message and hints if there are any.
 fn structured_content(outcome: &Outcome) -> Cow<'_, str> {
     let digits = exact_digits_hint(outcome);
-    // A subscriber's text is meant for the model, and has no other place in a published schema.
+    // Text that a subscriber set is meant for the model, and `_message` is the only place for it in
+    // the output schema.
     let message: Vec<_> =
         outcome.custom_text().into_iter().chain(outcome.custom_message()).collect();
     let (message, hints) =
@@ -182,7 +184,7 @@ impl<'a> Resource<'a> {
 
 impl Block<'_> {
     fn size_hint(&self) -> usize {
-        // Escaping makes JSON within a string about a quarter longer.
+        // Escaping makes JSON within a string about a quarter longer, so a third leaves a margin.
         let escaped = |text: &str| text.len() + text.len() / 3;
         128 + match self {
             Self::Text { text } => escaped(text),
@@ -204,7 +206,8 @@ pub(super) fn push_attachment<'a>(
 ) {
     let mime_type = media.media_type();
     let is_audio = mime_type.get(..6).is_some_and(|start| start.eq_ignore_ascii_case("audio/"));
-    // Hosts discard or fail on an image block of any other type, or of the wrong type.
+    // Hosts discard or fail on an image block unless it is PNG, JPEG, GIF or WebP and its declared
+    // type matches its bytes.
     if let Some(mime_type) = image_type(media) {
         // An image block has no URI, and not every host shows the model an image in a resource.
         content.extend(media.uri().map(|uri| Block::Text { text: format!("Image: {uri}").into() }));

@@ -39,8 +39,8 @@ impl Session {
         Self { claims, runtime: runtime.clone(), caller: caller.clone() }
     }
 
-    /// Stores a setting until the session ends. Each subscription is an entry of its own, so that
-    /// concurrent requests cannot overwrite each other's.
+    /// Stores a setting until the session ends. Each subscription is a separate entry, so that
+    /// concurrent requests cannot overwrite each other's subscriptions.
     pub async fn apply(&self, setting: &Setting) -> Result<()> {
         let lifetime = self.claims.time_left();
         match setting {
@@ -57,7 +57,8 @@ impl Session {
     }
 
     /// Returns the changed resources that the client has subscribed to, waiting for the store if it
-    /// is down. Returns `None` if the changes are unknown, because the store cannot list entries.
+    /// is down. Returns `None` for `Changed::Unknown`, because the store cannot list all of a
+    /// session's subscriptions.
     pub async fn subscribed(&self, changed: Changed) -> Option<Vec<String>> {
         let Changed::These(uris) = changed else {
             diagnostics::log(format_args!("an MCP client missed changes, so its stream is closed"));
@@ -79,7 +80,7 @@ impl Session {
         self.put(key("cancel", &request.0), "yes", MESSAGE_LIFETIME).await
     }
 
-    /// Completes when the client has cancelled `request`. A failure of the store does not cancel.
+    /// Completes when the client has cancelled `request`. If the store fails, polling continues.
     pub async fn cancelled(&self, request: &Id) {
         sleep(POLL_INTERVAL).await;
         let key = key("cancel", &request.0);
@@ -98,20 +99,22 @@ impl Session {
     }
 
     /// Waits for the result of `question`, which was asked during `request`. Fails if the store
-    /// does, because the client then cannot deliver its answer.
+    /// fails, because the client then cannot deliver its answer.
     pub async fn answer(&self, question: &Id, request: &Id) -> Result<Value> {
         let answer_key = key("answer", &question.0);
         loop {
             sleep(POLL_INTERVAL).await;
             let Some(answer) = self.get(&answer_key).await? else { continue };
-            // A cancellation that arrived before the answer must win, when `cancelled` next polls.
+            // A cancellation takes precedence over the answer. If the request was cancelled, this
+            // loop keeps waiting until `cancelled` next polls and ends the call.
             if self.get(&key("cancel", &request.0)).await?.is_none() {
                 return Ok(answer.parse().unwrap_or_default());
             }
         }
     }
 
-    /// Returns a call that is never run, whose context reaches this session's part of the store.
+    /// Returns a placeholder call that is never run. Its context gives access to this session's
+    /// entries in the store.
     fn scope(&self) -> Call {
         let conversation = format!("mcp-session:{}", self.claims.nonce);
         self.runtime.call("").caller(self.caller.clone()).conversation(conversation)

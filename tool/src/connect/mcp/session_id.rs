@@ -3,10 +3,12 @@
 //! An id holds the client's version and capabilities, and a signature that also covers the caller's
 //! name. A replica that knows the signing key can verify an id without reading the store.
 //!
-//! The replicas elect the key through the store, at each handshake and whenever they cannot verify
-//! an id. Each proposes the key that it used last, so an entry that expired or was evicted is
-//! restored. If a new replica proposes first, its key wins. The others then sign with that key and
-//! still accept their earlier ones, and a client that the new replica refuses starts a new session.
+//! The replicas agree on the signing key through the store, at each handshake and whenever they
+//! cannot verify an id. Each replica proposes the key that it used last, and the store keeps the
+//! first proposal. This restores the key if its entry expired or was evicted. If a new replica
+//! proposes first, its new key wins. The other replicas then sign with the new key and still accept
+//! their earlier keys. The new replica refuses ids signed with those earlier keys, so such a client
+//! starts a new session.
 
 use std::sync::{PoisonError, RwLock};
 use std::time::{Duration, SystemTime};
@@ -22,16 +24,18 @@ use crate::connect::token::random_token;
 use crate::store::Entry;
 use crate::{Caller, Result, Runtime};
 
-/// How long a session lasts. Each handshake renews the key for as long, so the key outlives its ids.
+/// How long a session lasts. Each handshake renews the signing key for the same time, so the key
+/// outlives the ids that it signed.
 const LIFETIME: Duration = Duration::from_hours(7 * 24);
 
 /// How many keys a replica accepts.
 const MAX_KEYS: usize = 4;
 
-/// The owner of the key in the store. It has a quota of its own, which no caller's handles use up.
+/// The owner of the signing key's entry in the store. Each owner has a separate quota, so callers'
+/// handles cannot use up the space for the key.
 const KEY_OWNER: &str = "mcp:sessions";
 
-/// What a session id says.
+/// The data that a session id carries.
 #[derive(Deserialize, Serialize)]
 pub(super) struct Claims {
     /// A random token that identifies the session.
@@ -49,7 +53,7 @@ impl Claims {
 
 pub(super) struct Signer {
     runtime: Runtime,
-    /// The keys that have won an election, the latest first.
+    /// The signing keys that the store has chosen, the latest first.
     keys: RwLock<Vec<String>>,
 }
 
@@ -68,7 +72,7 @@ impl Signer {
     }
 
     /// Returns the claims of `id`, or `None` if it has expired or was not issued to `caller`. Fails
-    /// if no known key fits and the store is down.
+    /// if no known key matches the signature and the store is down.
     pub async fn verify(&self, id: &str, caller: &Caller) -> Result<Option<Claims>> {
         let Some((payload, signature)) = id.split_once('.') else { return Ok(None) };
         let fits =
@@ -85,7 +89,8 @@ impl Signer {
     /// Proposes a key, and returns the one that the store has chosen.
     async fn elect_key(&self) -> Result<String> {
         let latest = self.keys.read().unwrap_or_else(PoisonError::into_inner).first().cloned();
-        // The secret is the entry's key, because a `put` that loses still overwrites the value.
+        // The signing key is stored as the entry's key and not as its value. If the alias already
+        // exists, `put` keeps the existing key but overwrites the value.
         let key = latest.map_or_else(random_token, Ok)?;
         let entry = Entry { key, value: String::new(), alias: Some("signing-key".into()) };
         let call = self.runtime.call("").caller(Caller::new(KEY_OWNER)).conversation(KEY_OWNER);
@@ -99,7 +104,8 @@ impl Signer {
     }
 }
 
-/// The payload has no dot, so no other payload and name give the same text.
+/// Signs the payload and the caller's name, joined by a dot. The payload contains no dot, so no
+/// other payload and name give the same signed text.
 fn sign(key: &str, payload: &str, caller: &Caller) -> String {
     BASE64.encode(hmac_sha256::HMAC::mac([payload, ".", caller.name()].concat(), key))
 }

@@ -1,8 +1,8 @@
 //! The stdio transport: one client, on a pair of streams that carry one message a line.
 //!
-//! One task reads the messages in order, and handles at once whatever depends on that order: the
-//! handshake, settings, cancellations, answers, and each write's place in the queue. Every request
-//! is then answered in a task of its own.
+//! One task reads the messages in order, and immediately handles whatever depends on that order:
+//! the handshake, settings, cancellations, answers, and queueing the calls of modifying tools.
+//! Every request is then answered in a task of its own.
 
 use std::collections::{BTreeSet, HashMap};
 use std::future::ready;
@@ -28,15 +28,16 @@ use crate::connect::turns::WriteQueue;
 use crate::definition::Role;
 use crate::{Caller, Error, LogLevel, Runner, Runtime, Signal, Value};
 
-/// The permits that requests hold from when they are read until their responses are written. When
-/// none is left, the server stops reading, so a client cannot send much faster than it reads.
+/// The number of permits for requests. A request holds its permits from when it is read until its
+/// response is written. When no permit is left, the server stops reading, so a client cannot send
+/// much faster than it reads.
 const REQUEST_PERMITS: u32 = 400;
 
-/// A request takes one permit, and one more for each time that it has this many bytes.
+/// A request takes one permit, plus one for every `BYTES_PER_PERMIT` bytes of its size.
 const BYTES_PER_PERMIT: usize = 64 << 10;
 
-/// A request with an open question holds its permit. If such requests held all the permits, the
-/// server could not read the answers.
+/// The most questions that may be waiting for an answer. A request keeps its permit while it waits,
+/// and if such requests held all the permits, the server could not read the answers.
 const MAX_OPEN_QUESTIONS: usize = REQUEST_PERMITS as usize / 4;
 
 /// The most `subscriptions/listen` requests that may be open.
@@ -93,7 +94,8 @@ impl Mcp {
             state: Mutex::default(),
         });
 
-        // The reader is a task, because a worker thread can spawn tasks without waking another.
+        // The reader runs as a task, because a tokio worker thread can spawn the requests' tasks
+        // without waking another thread.
         let mut reader = JoinSet::new();
         reader.spawn(Arc::clone(&connection).read(input));
         let mut write_failure = None;
@@ -115,9 +117,10 @@ impl Mcp {
     }
 }
 
-/// Acts when the server's future is dropped, as it is on SIGTERM. It cancels the queued writes,
-/// because the program then waits only for running calls, so a write that started later could be
-/// cut in half. It also stops the listeners, which would keep the output open.
+/// Closes the connection when the server's future is dropped, as happens on SIGTERM. It cancels the
+/// queued writes: the program waits only for calls that are already running, so it could exit in
+/// the middle of a write that started later. It also ends the tasks that send change notifications,
+/// which would keep the output open.
 struct CloseOnDrop {
     writes: WriteQueue,
     is_closed: watch::Sender<bool>,
@@ -267,7 +270,8 @@ impl Connection {
                 self.state().requests.insert(request.id.clone(), signal.clone());
                 let pending = Pending::Answer(request, signal);
                 let Some(listener) = listener else { return Some(pending) };
-                // A listener stays open, so it must not hold the permits that other requests need.
+                // A `subscriptions/listen` request stays open, so it must not hold the permits that
+                // other requests need.
                 let this = Arc::clone(self);
                 tokio::spawn(async move {
                     if let Some(response) = this.respond(pending).await {
@@ -326,8 +330,9 @@ impl Connection {
         response.filter(|_| !signal.is_raised())
     }
 
-    /// Ends the listeners, and the open questions, whose answers can no longer be read. If the output
-    /// has failed, this also cancels the requests, since their responses can no longer be written.
+    /// Stops the change notifications, and ends the open questions, whose answers can no longer be
+    /// read. If the output has failed, this also cancels the requests, since their responses can no
+    /// longer be written.
     fn close(&self, has_output_failed: bool) {
         let mut state = self.state();
         self.is_closed.send_replace(true);

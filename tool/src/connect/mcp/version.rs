@@ -81,8 +81,8 @@ impl Version {
     }
 }
 
-/// What the server knows about the client that sent a request. A session id carries this, so a new
-/// field needs a serde default for the ids that an older replica issued.
+/// What the server knows about the client that sent a request. This struct is serialized into
+/// session ids, so a new field needs a serde default to read the ids that an older replica issued.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub(super) struct Client {
     pub version: Version,
@@ -111,7 +111,8 @@ impl Client {
             url: Option<IgnoredAny>,
         }
 
-        // Without a handshake this runs for every request, so it parses only when it has to.
+        // For a stateless client this runs on every request, so the JSON is parsed only if it
+        // mentions a capability that the server uses.
         let json = capabilities
             .map(RawValue::get)
             .filter(|json| json.contains("elicitation") || json.contains("roots"));

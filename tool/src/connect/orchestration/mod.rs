@@ -58,8 +58,8 @@ impl Orchestration {
         Self { message_only, ..self }
     }
 
-    /// Also offers each tool of another runtime, as `PREFIX::ID`. If an earlier provider offers the
-    /// same function under the same tool id, it is listed only once.
+    /// Also offers each tool of another runtime, as `PREFIX::ID`. If a runtime that was added
+    /// earlier offers the same function under the same tool id, the tool is listed only once.
     ///
     /// # Errors
     ///
@@ -109,7 +109,7 @@ async fn check_connection(
     request: Request,
 ) -> Result<Response, Refusal> {
     let caller = connector.server.admit(ORCHESTRATION, request).await?.caller;
-    // The query is ignored, because the client does not escape the name in it.
+    // The query string is ignored, because the client does not escape the user name in it.
     let attributes = serde_json::json!({"name": caller.name()});
     let user =
         serde_json::json!({"type": "user--user", "id": caller.name(), "attributes": attributes});
@@ -123,8 +123,8 @@ async fn services(State(connector): Connector, request: Request) -> Result<Respo
     for Provider { prefix, runtime } in &connector.providers {
         let cache_key = format!("orchestration:{prefix}");
         for tool in runtime.catalog(ORCHESTRATION, &caller).await? {
-            // One function can create many dynamic tools, so a location identifies only a
-            // `#[tool]`.
+            // Only `#[tool]` functions are deduplicated by source location, because many dynamic
+            // tools can be created at one location.
             if !tool.is_annotated() || offered.insert((tool.id().to_owned(), tool.location())) {
                 let service = tool.cached(&cache_key, || service::describe(prefix, &tool));
                 services.push((tool.label().to_lowercase(), service));

@@ -34,7 +34,8 @@ pub(super) fn describe(prefix: &str, tool: &ToolDefinition) -> Box<RawValue> {
     to_raw_value(&service).expect("every key is a string")
 }
 
-/// Describes an input's form control. `field` is the input in [`ToolDefinition::to_value`].
+/// Describes an input's form control. `field` is the input's entry in the result of
+/// [`ToolDefinition::to_value`].
 fn form_entry(input: &InputDefinition, field: &Value, weight: usize) -> Value {
     let default = field.get("default");
     // An untouched checkbox sends the published default, or else `false`. That would overwrite
@@ -57,7 +58,8 @@ fn form_entry(input: &InputDefinition, field: &Value, weight: usize) -> Value {
     entry(field, if is_tristate { "string".into() } else { field["type"].clone() }, control)
 }
 
-/// Describes an input or an output. Only an input has the keys of a form `control`.
+/// Describes an input or an output. `control` holds the keys that describe an input's form control,
+/// and is empty for an output.
 fn entry<const N: usize>(field: &Value, data_type: Value, control: [(&str, Value); N]) -> Value {
     let common = [
         ("key", field["name"].clone()),
@@ -76,8 +78,8 @@ fn entry<const N: usize>(field: &Value, data_type: Value, control: [(&str, Value
 /// Returns the options of the input's drop-down. Without options, the control is not a drop-down.
 fn options(input: &InputDefinition, is_tristate: bool) -> Vec<Value> {
     let option = |key: &str, name: &str| Value::map([("key", key), ("name", name)]);
-    // An untouched drop-down sends null, which would clear a nullable value. An untouched text box
-    // sends nothing.
+    // A nullable input gets a text box, which sends nothing if it is left untouched. An untouched
+    // drop-down would send null, and so clear the value.
     if input.is_nullable() {
         return Vec::new();
     }
@@ -86,7 +88,8 @@ fn options(input: &InputDefinition, is_tristate: bool) -> Vec<Value> {
     }
     let item = if let Shape::List(item) = input.shape() { item } else { input.clone() };
     let choices = item.constraints().choices.iter().flatten();
-    // The client sends the key as a string, which repair turns back into the value.
+    // The client sends the chosen option's key as a string, and input repair converts it back to
+    // the value's type.
     let values = item.constraints().values.iter().flatten().map(ToString::to_string);
     let choices = choices.map(|choice| option(&choice.value, &choice.label));
     choices.chain(values.map(|value| option(&value, &value))).collect()

@@ -50,7 +50,8 @@ async fn reduce(event: &mut PostInvoke<'_>) -> Result<()> {
     Ok(())
 }
 
-/// The key includes the invoker, because another invoker may not be allowed to see the same outputs.
+/// Returns a page's key in the store. The key includes the invoker, because another invoker may not
+/// be allowed to see the same outputs.
 fn key(cx: &Context, cursor: &str) -> String {
     format!("page:{}:{cursor}", cx.invoker().map_or("", Invoker::id))
 }

@@ -8,8 +8,9 @@ pub(super) struct Page<'a> {
 /// The number of cost units in one token. Most characters cost a fraction of a token.
 const TOKEN: usize = 12;
 
-/// Splits `text` into pages without dropping anything. Each page ends at its last line break, or else at the
-/// best break in its second half.
+/// Splits `text` into pages of about `budget` tokens, without dropping anything. Each page ends at
+/// its last line break, or else at the best break in its second half. Returns no pages if `text`
+/// has at most `budget` bytes.
 pub(super) fn cut(text: &str, budget: usize) -> Vec<Page<'_>> {
     // A byte never takes more than one token.
     if text.len() <= budget {
@@ -68,8 +69,8 @@ struct Reader {
 }
 
 impl Reader {
-    /// Reads `char`, and ranks a break after it. From best to worst, a break is between lines,
-    /// outer items, inner items, the lines of a string, or words.
+    /// Reads `char`, and returns the rank of a page break after it; higher is better. From best to worst, a
+    /// break is between lines, outer JSON items, inner JSON items, the lines of a string, or words.
     fn read(&mut self, char: char) -> usize {
         self.previous = char;
         self.letters = if char.is_ascii_lowercase() { self.letters + 1 } else { 0 };

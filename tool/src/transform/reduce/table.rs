@@ -1,5 +1,6 @@
 //! Writes lists of uniform rows as tables in TOON (Token-Oriented Object Notation), and the maps
-//! around them as TOON lines. Other values stay compact JSON, which takes fewer tokens for them.
+//! around them as TOON lines. Other values are written as compact JSON, which takes fewer tokens
+//! than TOON would.
 //!
 //! The toon-format crate is not used, because it would turn on serde_json's `preserve_order` for the whole program.
 
@@ -51,7 +52,8 @@ fn table(rows: &[Value], depth: usize) -> Option<Saving<'_>> {
         };
         cells.len() == columns.len() && cells.iter().zip(columns).all(fits)
     };
-    // Each cell loses its key and some punctuation. Each row gains a line break and indentation.
+    // Compared with JSON, each cell saves its key and some punctuation, and each row costs a line
+    // break and indentation.
     let saved = (rows.len() - 1) * 2 * columns.len();
     let cells = rows.iter().filter_map(Value::as_map).flatten();
     let quoted = cells.filter(|(_, cell)| cell.as_str().is_some_and(|text| !is_bare(text)));

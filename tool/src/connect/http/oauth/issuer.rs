@@ -17,7 +17,8 @@ const MAX_DOCUMENT_BYTES: usize = 1 << 20;
 
 /// A client of the authorization server. Its errors are text for the operator's log.
 pub(super) struct Issuer {
-    /// The identifier as it was configured. Metadata and tokens must repeat it exactly.
+    /// The issuer's identifier, as it was configured. The metadata and each token must name exactly
+    /// this identifier.
     id: String,
     url: Url,
     client: Client,

@@ -66,7 +66,7 @@ impl KeyCache {
         }
     }
 
-    /// Returns the cached keys, or none if they have expired.
+    /// Returns the cached keys, or an empty list if they have expired.
     pub fn cached(&self) -> Arc<[Key]> {
         let (keys, expiry) = &*self.keys.read().unwrap_or_else(PoisonError::into_inner);
         if Instant::now() < *expiry { keys.clone() } else { Arc::new([]) }
@@ -74,8 +74,8 @@ impl KeyCache {
 
     /// Returns keys from a download that started after this call, or `None` if the issuer is down.
     ///
-    /// A request that comes too soon after a download waits for the next one. Refusing it instead
-    /// would make a client discard a valid token just after a key rotation.
+    /// A request that comes too soon after a download waits for the next download. Refusing the
+    /// request instead would make a client discard a valid token just after a key rotation.
     pub async fn refresh(&self) -> Option<Arc<[Key]>> {
         let asked = Some(Instant::now());
         let mut downloads = self.downloads.lock().await;

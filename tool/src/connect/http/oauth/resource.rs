@@ -20,7 +20,8 @@ const METADATA_PATH: &str = "/.well-known/oauth-protected-resource";
 
 /// The MCP endpoint, protected by one issuer's access tokens.
 pub(in crate::connect::http) struct Resource {
-    /// The canonical form of the public URL, which clients ask the issuer for tokens for.
+    /// The canonical form of the public URL. Clients name this resource when they request a token
+    /// from the issuer.
     id: String,
     /// The public URL's scheme, host and port.
     pub origin: String,
@@ -32,7 +33,7 @@ impl Resource {
     pub fn new(issuer: &str, public_url: &str) -> Result<Self> {
         let url = parse_identifier("public URL", public_url)?;
         let id = url.as_str().trim_end_matches('/').to_owned();
-        // Clients that parse the identifier as a URL add a slash to one that has no path.
+        // Clients that parse the identifier as a URL add a trailing slash if it has no path.
         let audiences = vec![id.clone(), format!("{id}/"), public_url.to_owned()];
         Ok(Self {
             id,
@@ -87,7 +88,8 @@ impl Resource {
         })
     }
 
-    /// Refuses a call that more scopes would allow. Any other call is left for the runtime to judge.
+    /// Refuses a call if the caller lacks scopes that would allow it. The runtime checks the
+    /// permission of every other call.
     #[cfg_attr(not(feature = "mcp"), expect(dead_code))]
     pub fn check_scopes(
         &self,
@@ -102,7 +104,8 @@ impl Resource {
             return Ok(());
         };
         let message = format!("the access token also needs the scope {}", missing.join(" and "));
-        // Some clients ask for exactly these scopes, and would otherwise lose those that they have.
+        // The challenge also lists the scopes that the caller already has. Some clients request
+        // exactly the listed scopes, and would otherwise lose their current ones.
         let mut wanted = scopes::supported(runtime);
         wanted.retain(|scope| caller.has(scope));
         wanted.extend(missing.into_iter().map(str::to_owned));

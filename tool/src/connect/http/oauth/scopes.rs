@@ -9,12 +9,13 @@ use crate::{Caller, Runtime, ToolDefinition};
 
 /// Returns whether `name` is a valid scope (RFC 6749, section 3.3) that may become a permission.
 pub(super) fn is_grantable(name: &str) -> bool {
-    // Many issuers let a client ask for any scope, so `*` would let it grant itself everything.
+    // Many issuers let a client request any scope, so accepting `*` would let a client grant itself
+    // every permission.
     !matches!(name, "" | "*" | "offline_access")
         && name.bytes().all(|byte| byte.is_ascii_graphic() && !b"\"\\".contains(&byte))
 }
 
-/// Returns the scopes that the tools, prompts and resources offered over MCP name.
+/// Returns every scope in the permissions of the tools, prompts and resources that MCP offers.
 pub(super) fn supported(runtime: &Runtime) -> BTreeSet<String> {
     let all = [Role::Tool, Role::Prompt, Role::Resource].map(|role| runtime.definitions(role));
     let offered = all.iter().flatten().filter(|it| {

@@ -122,7 +122,8 @@ impl Validator {
     }
 
     fn caller(&self, claims: Claims) -> Result<Caller, Rejection> {
-        // Accepting such a token without its proof would make a stolen copy usable.
+        // A token with `cnf` is bound to a key that the client must prove it holds. This server
+        // does not check that proof, so accepting the token would make a stolen copy usable.
         if claims.get("cnf").is_some() {
             return Err(Rejection::Invalid(
                 "is bound to a key, and only bearer tokens are supported",

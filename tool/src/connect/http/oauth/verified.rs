@@ -26,8 +26,8 @@ impl VerifiedTokens {
         Self(Mutex::new(LruCache::new(MAX_TOKENS)))
     }
 
-    /// Returns the token's caller, if the token has not expired and was verified with this very
-    /// download of the keys. A later download may lack the key that signed it.
+    /// Returns the token's caller, if the token has not expired and was verified with the same
+    /// download of the keys as `keys`. A later download may lack the key that signed the token.
     pub fn get(&self, token: &str, keys: &Arc<[Key]>) -> Option<Caller> {
         let mut tokens = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let known = tokens.get(token)?;
