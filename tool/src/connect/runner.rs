@@ -200,6 +200,34 @@ impl Runner {
         self.supervise(call, None, refuse).await
     }
 
+    /// Runs [`Call::definition`] within the deadline and the limit on calls. It runs on a blocking
+    /// thread, because a refiner may block, and counts as a call until that thread is free.
+    #[cfg(feature = "mcp")]
+    pub(super) async fn definition(&self, call: Call) -> Result<ToolDefinition, CallError> {
+        struct CancelOnDrop(Signal);
+
+        impl Drop for CancelOnDrop {
+            fn drop(&mut self) {
+                self.0.cancel();
+            }
+        }
+
+        let deadline = self.deadline(call.tool());
+        let slot = Arc::clone(&self.slots).try_acquire_owned().map_err(|_| too_many_calls())?;
+        let (signal, (mut sender, result)) = (CancelOnDrop(Signal::new()), oneshot::channel());
+        let call = call.signal(signal.0.clone());
+        blocking::spawn(async move {
+            let refined = run_until(sender.closed(), call.definition()).await;
+            drop(slot);
+            drop(refined.map(|refined| sender.send(refined)));
+        });
+        deadline.limit(result).await?.map_err(Error::from)?
+    }
+
+    fn deadline(&self, tool: Option<&ToolDefinition>) -> Deadline {
+        Deadline::after(tool.and_then(ToolDefinition::timeout).or(self.timeout))
+    }
+
     /// Runs `round` on `call` once its turn has come, within the deadline and the limit on calls.
     async fn supervise<F: Future<Output = Result<Round, CallError>> + Send + 'static>(
         &self,
@@ -208,7 +236,7 @@ impl Runner {
         round: impl FnOnce(Call) -> F,
     ) -> Result<Round, CallError> {
         let tool = call.tool();
-        let deadline = Deadline::after(tool.and_then(ToolDefinition::timeout).or(self.timeout));
+        let deadline = self.deadline(tool);
         let modifies = tool.is_some_and(|tool| !tool.operation().is_read_only());
         let is_async = tool.is_none_or(ToolDefinition::is_async);
         let signal = Signal::new();
@@ -220,7 +248,7 @@ impl Runner {
         let Ok(slot) = Arc::clone(&self.slots).try_acquire_owned() else {
             signal.turn_away();
             self.report_unstarted(call);
-            return Err(Error::unavailable("too many calls are running; try again shortly").into());
+            return Err(too_many_calls().into());
         };
         let future = Box::pin(round(call));
         let work = if is_async {
@@ -273,6 +301,10 @@ impl Runner {
             drop(blocking::spawn(call.execute()).await);
         });
     }
+}
+
+fn too_many_calls() -> Error {
+    Error::unavailable("too many calls are running; try again shortly")
 }
 
 /// Holds a call while it waits for earlier writes, and fires `Finished` for the call if the wait

@@ -1,6 +1,7 @@
 //! Prompts, resources and completions.
 
 use std::sync::Mutex;
+use std::time::Duration;
 
 use serde_json::{Value, json};
 use tool::definition::Role;
@@ -8,7 +9,7 @@ use tool::event::Finished;
 use tool::mcp::{Mcp, Notifier};
 use tool::{
     Caller, Context, DynamicTool, Entity, Error, ErrorKind, InputDefinition, Media, Message,
-    Operation, Ref, Runtime, prompt, resource, subscriber,
+    Operation, Ref, Runner, Runtime, prompt, resource, subscriber,
 };
 
 use crate::client::{Client, HANDSHAKE, STATELESS};
@@ -245,6 +246,41 @@ async fn completions_follow_the_chosen_arguments() {
     for params in [params("briefing", "a", "", "1"), params("read", "a", "", "1"), json!({})] {
         assert_eq!(error(&mut client, "completion/complete", params).await["code"], -32602);
     }
+}
+
+async fn never(_: InputDefinition) -> InputDefinition {
+    std::future::pending().await
+}
+
+/// Has a refiner that never returns.
+#[resource(uri = "slow://{word}")]
+fn slow(
+    /// Any word.
+    #[input(refine = never())]
+    word: String,
+) -> String {
+    word
+}
+
+#[tokio::test]
+async fn a_completion_has_a_deadline_and_counts_as_a_call() {
+    let runner = Runner::new().max_calls(1).timeout(Duration::from_millis(500));
+    let mcp = Mcp::new().with_runner(runner.clone());
+    let mut client = Client::connect(runtime().0, mcp, STATELESS).await;
+    let params = json!({
+        "ref": {"type": "ref/resource", "uri": "slow://{word}"},
+        "argument": {"name": "word", "value": ""},
+    });
+    for _ in 0..2 {
+        client.start("completion/complete", params.clone());
+    }
+    for text in ["too many calls", "took more than 500ms"] {
+        let error = client.receive().await["error"].take();
+        let message = error["message"].as_str().unwrap();
+        assert!(error["code"] == -32603 && message.contains(text), "{error}");
+    }
+    let drained = tokio::time::timeout(Duration::from_secs(10), runner.drain()).await;
+    drained.expect("the refiner is stopped, and its place is free");
 }
 
 #[tokio::test]

@@ -7,11 +7,10 @@ use super::content;
 use super::incoming::Object;
 use super::jsonrpc::{self, RpcError};
 use super::version::Version;
-use crate::connect::blocking;
 use crate::definition::{Role, Shape};
 use crate::diagnostics::excerpt;
 use crate::invoker::MCP;
-use crate::{CallError, Caller, Error, InputDefinition, Runtime};
+use crate::{Caller, InputDefinition, Runner, Runtime};
 
 /// The most values that the specification allows in a result.
 const MAX_VALUES: usize = 100;
@@ -57,15 +56,14 @@ impl Completion {
     pub async fn result(
         mut self,
         runtime: &Runtime,
+        runner: &Runner,
         caller: &Caller,
         version: Version,
     ) -> Result<Value, RpcError> {
         let chosen = Value::from(self.context.take().unwrap_or_default().0.arguments.0);
         let ((role, name), argument) = (self.target(), &self.argument);
         let call = runtime.call_to(role, name, MCP).caller(caller.clone()).json(chosen.to_string());
-        // A refiner may block.
-        let refined = blocking::spawn(call.definition()).await;
-        let refined = refined.map_err(|why| CallError::from(Error::from(why)))?;
+        let refined = runner.definition(call).await;
         let definition = refined.map_err(|why| content::error(role, name, &why, version))?;
         let input = definition.input(&argument.name).ok_or_else(|| {
             let message = format!("this {role} has no argument {}", excerpt(&argument.name));

@@ -111,8 +111,10 @@ impl Endpoint {
             Method::List(list) => {
                 responder.result(Box::pin(list.result(&self.calls.runtime, caller, version)).await)
             }
-            Method::Complete(request) => responder
-                .result(Box::pin(request.result(&self.calls.runtime, caller, version)).await),
+            Method::Complete(request) => {
+                let Calls { runtime, runner, .. } = &self.calls;
+                responder.result(Box::pin(request.result(runtime, runner, caller, version)).await)
+            }
             // A `subscriptions/listen` request gets a response only if the server stops before the
             // client cancels the request.
             Method::Listen(filter) => {
