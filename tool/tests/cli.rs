@@ -39,6 +39,12 @@ fn build(cx: &Context) {
     cx.log(LogLevel::Warning, "unused import");
 }
 
+/// Needs a permission.
+#[tool::prompt(permission = "staff")]
+fn briefing() -> &'static str {
+    "Secret."
+}
+
 #[subscriber(invoker = "*")]
 fn report(event: &Finished<'_>) {
     println!("finished: {}", event.error().map_or("ok", |error| error.kind().as_str()));
@@ -59,6 +65,17 @@ fn a_panic_does_not_print_a_sensitive_input() {
     let stderr = String::from_utf8(output.stderr).unwrap();
     assert!(stderr.contains("panicked at") && stderr.contains("the server refused"), "{stderr}");
     assert!(!stderr.contains("open-sesame"), "{stderr}");
+}
+
+fn a_prompt_is_hidden_without_its_permission() {
+    for arguments in [&["list"][..], &["info", "prompt:briefing"]] {
+        let mut command = Command::new(std::env::current_exe().unwrap());
+        let denied = command.env("BE_THE_CLI", "1").args(arguments).output().unwrap();
+        assert!(!stdout(&denied).1.contains("briefing"));
+        assert!(str::from_utf8(&denied.stderr).unwrap().contains("--grant staff"));
+        let granted = command.args(["--grant", "staff"]).output().unwrap();
+        assert!(stdout(&granted).1.contains("prompt:briefing"));
+    }
 }
 
 fn log_lines_go_to_stderr() {
@@ -128,6 +145,7 @@ async fn main() -> tool::Result<ExitCode> {
     }
     let tests: &[fn()] = &[
         a_panic_does_not_print_a_sensitive_input,
+        a_prompt_is_hidden_without_its_permission,
         log_lines_go_to_stderr,
         without_a_terminal_a_destructive_tool_needs_yes,
         #[cfg(unix)]

@@ -59,6 +59,18 @@ test("it asks for a key, keeps it over a reload, and asks again once it is revok
   await shows(page.locator(".gate"), /no longer accepted/);
 });
 
+test("prompts and resources are listed and described, but have no form", async (t) => {
+  const page = await signIn(t, "");
+  await shows(page.locator(".count"), /tools, 1 prompt, 1 resource$/);
+  await shows(page.locator("nav [data-id='prompt:review']"), /Review\s+prompt/);
+  await page.locator("nav [data-id='resource:node']").click();
+  await shows(page.locator("main"), /newsroom:\/\/nodes\/\{node\}\s+node: The article or page/);
+  assert.equal(await page.locator("main form").count(), 0);
+  await control(page, "View as").selectOption("ai_agents");
+  await shows(page.locator(".count"), /tools$/);
+  await shows(page.locator("h1"), /No such tool/);
+});
+
 test("signing out forgets the key", async (t) => {
   const page = await signIn(t, "");
   await press(page, "Sign out");

@@ -226,6 +226,7 @@ impl Runtime {
     }
 
     /// Lists the subscribers that apply to a tool and an invoker, in the order in which they run.
+    /// `tool` may also be the id of a prompt or a resource.
     ///
     /// # Errors
     ///
@@ -236,7 +237,10 @@ impl Runtime {
         invoker: impl Into<Option<&'a str>>,
         caller: &Caller,
     ) -> Result<Vec<Subscriber>, CallError> {
-        let call = new_call(&self.registry(), tool, invoker.into(), caller);
+        let registry = self.registry();
+        let mut call = new_call(&registry, tool, invoker.into(), caller);
+        let by_id = || registry.tools.iter().position(|it| it.definition().id() == tool);
+        call.tool = call.tool.or_else(|name| by_id().ok_or(name));
         Ok(call.permitted()?.plan.subscribers.0.concat())
     }
 

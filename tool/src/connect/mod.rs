@@ -25,6 +25,8 @@ mod interrupt;
 mod logs;
 #[cfg(feature = "mcp")]
 pub mod mcp;
+#[cfg(any(feature = "cli", feature = "explorer"))]
+mod offered;
 #[cfg(feature = "orchestration")]
 pub mod orchestration;
 #[cfg(any(feature = "mcp", feature = "explorer"))]

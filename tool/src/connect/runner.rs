@@ -202,7 +202,7 @@ impl Runner {
 
     /// Runs [`Call::definition`] within the deadline and the limit on calls. It runs on a blocking
     /// thread, because a refiner may block, and counts as a call until that thread is free.
-    #[cfg(feature = "mcp")]
+    #[cfg(any(feature = "mcp", feature = "explorer"))]
     pub(super) async fn definition(&self, call: Call) -> Result<ToolDefinition, CallError> {
         struct CancelOnDrop(Signal);
 

@@ -1,6 +1,6 @@
 //! Exports a definition as plain data. Catalog snapshots, forms and the command line read this.
 
-use crate::definition::{Choice, Constraint, Constraints, Field, Key, Kind, Types};
+use crate::definition::{Choice, Constraint, Constraints, Field, Key, Kind, Role, Types};
 use crate::value::Definition;
 use crate::{ToolDefinition, Value};
 
@@ -21,12 +21,20 @@ impl ToolDefinition {
     ///
     /// A recursive type is written out once in each input or output, and that occurrence has an `anchor`.
     /// Every other occurrence has `repeats`, which names that anchor.
+    ///
+    /// A prompt or a resource also has its `role`, and a resource has its `uri` and any `media_type`.
     pub fn to_value(&self) -> Value {
         let fields = |root: &Definition| {
             let visible = root.tables.visible(&root.field);
             visible.map(|it| field(&root.tables, it, &it.name, &mut Vec::new())).collect::<Value>()
         };
-        Value::map([
+        let role = self.role();
+        let content = present([
+            ("role", (role != Role::Tool).then(|| role.to_string().into())),
+            ("uri", self.uri().map(Value::from)),
+            ("media_type", self.media_type().map(Value::from)),
+        ]);
+        let common = [
             ("id", self.id().into()),
             ("label", self.label().into()),
             ("description", self.description().into()),
@@ -36,7 +44,8 @@ impl ToolDefinition {
             ("inputs", fields(&self.0.inputs)),
             ("outputs", fields(&self.0.outputs)),
             ("promises_outputs", self.promises_outputs().into()),
-        ])
+        ];
+        Value::map(common.map(|(key, value)| (key.to_owned(), value)).into_iter().chain(content))
     }
 }
 

@@ -48,6 +48,14 @@ async fn choosing_an_invoker_needs_its_own_permission() {
 }
 
 #[tokio::test]
+async fn refining_a_form_counts_as_a_call() {
+    let server = server(runtime()).with_runner(tool::Runner::new().max_calls(0));
+    let router = Explorer::new(&server).router();
+    let site = Site::start(server, router).await;
+    assert_eq!(ask(&site, "explorer-a", "describe", json!({"tool": "slots"})).await.0, 503);
+}
+
+#[tokio::test]
 async fn a_failure_is_shown_as_the_invoker_would_receive_it() {
     let (site, _) = start(runtime()).await;
     for (invoker, keys) in [("orchestration", 2), ("cli", 4)] {

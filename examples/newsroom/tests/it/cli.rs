@@ -22,6 +22,23 @@ fn list_shows_what_the_caller_may_use_and_says_what_is_hidden() {
 }
 
 #[test]
+fn list_and_info_show_prompts_and_resources_to_the_invokers_that_have_them() {
+    let newsroom = Newsroom::new();
+    for (invoker, is_listed) in [("cli", true), ("mcp", true), ("ai_agents", false)] {
+        let list = newsroom.run(&format!("list --invoker {invoker}")).stdout;
+        let info = newsroom.run(&format!("info prompt:review --invoker {invoker}")).stdout;
+        assert_eq!(list.contains("prompt:review") && list.contains("resource:node"), is_listed);
+        assert_eq!(info.contains("Review (prompt)") && info.contains("  focus: "), is_listed);
+    }
+    let found = newsroom.json("list newsroom://");
+    assert_eq!([&found[0]["role"], &found[0]["uri"]], ["resource", "newsroom://nodes/{node}"]);
+    let info = newsroom.run("info resource:node").stdout;
+    assert!(info.contains("URI: newsroom://nodes/{node} (text/markdown)"), "{info}");
+    assert!(!info.contains("Outputs"), "{info}");
+    assert!(newsroom.run("run prompt:review").stderr.contains("no tool"));
+}
+
+#[test]
 fn info_shows_an_invokers_view() {
     let newsroom = Newsroom::new();
     let for_people = newsroom.run("info notify_user --grant notify").stdout;

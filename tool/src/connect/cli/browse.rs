@@ -1,31 +1,34 @@
-//! The commands `list` and `info`, which show tool definitions to a person.
+//! The commands `list` and `info`, which show tools, prompts and resources to a person.
 
 use clap::{Arg, Command};
 
 use super::args::{flag, invoker_option};
 use super::console::{Failure, note, print, table};
 use super::invocation::Invocation;
-use crate::connect::report;
-use crate::{ToolDefinition, Value};
+use crate::connect::{offered, report};
+use crate::definition::Role;
+use crate::{CallError, ToolDefinition, Value};
 
 pub(super) fn list_command() -> Command {
     Command::new("list")
-        .about("List the tools that the caller may use")
-        .arg(Arg::new("WORDS").num_args(0..).help("Only tools that mention all of these"))
+        .about("List the tools, prompts and resources that the caller may use")
+        .arg(Arg::new("WORDS").num_args(0..).help("Only those that mention all of these"))
         .args([invoker_option(), flag("json", "Print the definitions as JSON")])
 }
 
 pub(super) fn info_command() -> Command {
     Command::new("info")
         .about("Show a tool's inputs and outputs, and the subscribers that apply")
-        .arg(Arg::new("ID").required(true).help("The tool"))
+        .arg(Arg::new("ID").required(true).help("The tool, or prompt:NAME or resource:NAME"))
         .args([invoker_option(), flag("json", "Print the definition and its schemas as JSON")])
 }
 
 pub(super) async fn list(invocation: &Invocation<'_>) -> Result<(), Failure> {
-    let mut tools = invocation.runtime.catalog(invocation.invoker(), &invocation.caller).await?;
+    let mut tools =
+        offered::catalog(&invocation.runtime, invocation.invoker(), &invocation.caller).await?;
     tools.retain(|tool| {
-        let text = [tool.id(), tool.label(), tool.description()].join(" ").to_lowercase();
+        let uri = tool.uri().unwrap_or_default();
+        let text = [tool.id(), tool.label(), tool.description(), uri].join(" ").to_lowercase();
         invocation
             .values("WORDS")
             .flat_map(str::split_whitespace)
@@ -42,13 +45,13 @@ pub(super) async fn list(invocation: &Invocation<'_>) -> Result<(), Failure> {
         let header = ["ID", "OPERATION", "DESCRIPTION"].map(str::to_owned);
         print(&table(&[header].into_iter().chain(tools.iter().map(row)).collect::<Vec<_>>()))?;
     }
-    invocation.report_hidden_tools();
+    offered::roles(invocation.invoker()).iter().for_each(|role| invocation.report_hidden(*role));
     Ok(())
 }
 
 pub(super) async fn info(invocation: &Invocation<'_>) -> Result<(), Failure> {
     let id = invocation.value("ID").unwrap_or_default();
-    let tool = invocation.runtime.describe(id, invocation.invoker(), &invocation.caller).await;
+    let tool = describe(invocation, id).await;
     let tool = tool.map_err(|error| Failure::Failed(invocation.explain(id, &error)))?;
     let subscribers =
         invocation.runtime.subscribers(id, invocation.invoker(), &invocation.caller)?;
@@ -62,9 +65,12 @@ pub(super) async fn info(invocation: &Invocation<'_>) -> Result<(), Failure> {
         format!("{}: {} ({}{permission})", tool.id(), tool.label(), operation(&tool)),
         tool.description().to_owned(),
     ];
+    let media_type = tool.media_type().map(|it| format!(" ({it})")).unwrap_or_default();
+    sections.extend(tool.uri().map(|uri| format!("URI: {uri}{media_type}")));
     let outputs =
         if tool.promises_outputs() { "Outputs" } else { "Outputs (a subscriber may change them)" };
-    for (title, key) in [("Inputs", "inputs"), (outputs, "outputs")] {
+    let outputs = (tool.role() == Role::Tool).then_some((outputs, "outputs"));
+    for (title, key) in [("Inputs", "inputs")].into_iter().chain(outputs) {
         let mut lines = Vec::new();
         describe_fields(&details[key], 1, &mut lines);
         sections.push(format!(
@@ -88,7 +94,23 @@ pub(super) async fn info(invocation: &Invocation<'_>) -> Result<(), Failure> {
     print(&sections.join("\n\n"))
 }
 
+/// Returns the published definition of the tool, prompt or resource `id`.
+async fn describe(invocation: &Invocation<'_>, id: &str) -> Result<ToolDefinition, CallError> {
+    let (Invocation { runtime, caller, .. }, invoker) = (invocation, invocation.invoker());
+    match invocation.declared().find(|it| it.id() == id && it.role() != Role::Tool) {
+        Some(it) => {
+            let call = runtime.call_to(it.role(), it.uri().unwrap_or(it.wire_name()), invoker);
+            call.caller(caller.clone()).definition().await
+        }
+        None => runtime.describe(id, invoker, caller).await,
+    }
+}
+
+/// Returns a tool's operation, or else `prompt` or `resource`.
 fn operation(tool: &ToolDefinition) -> String {
+    if tool.role() != Role::Tool {
+        return tool.role().to_string();
+    }
     format!("{}{}", tool.operation(), if tool.is_destructive() { ", destructive" } else { "" })
 }
 

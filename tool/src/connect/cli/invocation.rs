@@ -3,6 +3,8 @@
 use clap::ArgMatches;
 
 use super::console::{Failure, note};
+use crate::connect::offered;
+use crate::definition::Role;
 use crate::{CallError, Caller, ErrorKind, Runtime, ToolDefinition, invoker};
 
 /// What the program has set on its [`Cli`](super::Cli).
@@ -95,10 +97,16 @@ impl<'a> Invocation<'a> {
         Ok(())
     }
 
+    /// Every definition of the roles that the invoker lists, regardless of permissions.
+    pub fn declared(&self) -> impl Iterator<Item = ToolDefinition> {
+        offered::roles(self.invoker()).iter().flat_map(|role| self.runtime.definitions(*role))
+    }
+
     /// Returns the error's message, followed by the flag that would resolve it, if there is one.
     pub fn explain(&self, tool: &str, error: &CallError) -> String {
-        let call = self.runtime.call(tool);
-        let forbidden = call.tool().filter(|tool| !self.caller.may_use(tool));
+        let found = self.runtime.call(tool).tool().cloned();
+        let found = found.or_else(|| self.declared().find(|it| it.id() == tool));
+        let forbidden = found.as_ref().filter(|tool| !self.caller.may_use(tool));
         match (error.kind(), forbidden.and_then(ToolDefinition::permission)) {
             (ErrorKind::Denied, Some(permission)) => {
                 format!("{error}; add {}", grant_flag(permission))
@@ -110,14 +118,19 @@ impl<'a> Invocation<'a> {
 
     /// Prints how many tools the caller may not use, and the grants that would allow them.
     pub fn report_hidden_tools(&self) {
-        let tools = self.runtime.tools();
+        self.report_hidden(Role::Tool);
+    }
+
+    /// Like [`report_hidden_tools`](Self::report_hidden_tools), for any role.
+    pub fn report_hidden(&self, role: Role) {
+        let tools = self.runtime.definitions(role);
         let hidden = tools.iter().filter(|tool| !self.caller.may_use(tool));
         let mut grants: Vec<_> =
             hidden.filter_map(ToolDefinition::permission).map(grant_flag).collect();
         let count = match grants.len() {
             0 => return,
-            1 => "1 tool is".to_owned(),
-            many => format!("{many} tools are"),
+            1 => format!("1 {role} is"),
+            many => format!("{many} {role}s are"),
         };
         grants.sort();
         grants.dedup();

@@ -8,16 +8,16 @@ use axum::response::Response;
 
 use super::request::{ApiRequest, VIEW_AS_INVOKER};
 use crate::connect::http::{Refusal, Server, json};
-use crate::connect::report;
+use crate::connect::{offered, report};
 use crate::{Invoker, ToolDefinition, Value};
 
-/// Lists the caller's tools, and the invokers that the caller may choose.
+/// Lists the caller's tools, prompts and resources, and the invokers that the caller may choose.
 pub(super) async fn tools(
     State(server): State<Arc<Server>>,
     request: Request,
 ) -> Result<Response, Refusal> {
     let (request, runtime) = (ApiRequest::admit(&server, request).await?, server.runtime());
-    let tools = runtime.catalog(request.invoker(), &request.caller).await?;
+    let tools = offered::catalog(runtime, request.invoker(), &request.caller).await?;
     let invokers = runtime.invokers();
     let choices = invokers.iter().map(Invoker::id).filter(|_| request.caller.has(VIEW_AS_INVOKER));
     let program = std::env::current_exe().unwrap_or_default();
@@ -36,7 +36,7 @@ pub(super) async fn describe(
     request: Request,
 ) -> Result<Response, Refusal> {
     let request = ApiRequest::admit(&server, request).await?;
-    let tool = request.call(&server).definition().await?;
+    let tool = server.runner().definition(request.call(&server)).await?;
     let mut subscribers =
         server.runtime().subscribers(&request.tool, request.invoker(), &request.caller)?;
     // Subscribers reveal the paths of the program's source files, so not every caller sees them.

@@ -36,6 +36,8 @@ import { compact, Numeral, plain, record } from "./json.js";
  * @property {string} id
  * @property {string} label
  * @property {string} description
+ * @property {"prompt" | "resource"} [role] A tool has none.
+ * @property {string} [uri]
  * @property {string} operation
  * @property {boolean} destructive
  * @property {string | null} permission

@@ -1,4 +1,4 @@
-// The searchable list of tools.
+// The searchable list of tools, prompts and resources.
 
 import { counted, fill, h, paged } from "./dom.js";
 import { badges } from "./widgets.js";
@@ -6,8 +6,8 @@ import { badges } from "./widgets.js";
 /** @import { Tool } from "./definition.js" */
 
 /** @param {Tool} tool */
-const wordsOf = ({ id, label, description, operation, destructive, permission }) =>
-  [id, label, description, operation, destructive ? "destructive" : "", permission]
+const wordsOf = ({ id, label, description, uri, operation, destructive, permission }) =>
+  [id, label, description, uri, operation, destructive ? "destructive" : "", permission]
     .join(" ")
     .toLowerCase();
 
@@ -98,7 +98,12 @@ export class ToolList {
     };
     const list = h("ul");
     fill(this.#list, list, paged(list, tools, item, 200));
-    const all = counted(this.#entries.length, "tool");
+    const all = ["tool", "prompt", "resource"]
+      .flatMap((role) => {
+        const { length } = this.#entries.filter(({ tool }) => (tool.role ?? "tool") === role);
+        return length > 0 || role === "tool" ? [counted(length, role)] : [];
+      })
+      .join(", ");
     this.#count.textContent = query ? `${found.length.toLocaleString("en")} of ${all}` : all;
     this.select(this.#current);
   }

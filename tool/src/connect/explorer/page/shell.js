@@ -27,6 +27,17 @@ function linkTo(id, invoker) {
 const notice = (title, ...text) =>
   h("div", { class: "notice" }, h("h1", { tabindex: "-1" }, title), h("p", {}, ...text));
 
+/** @param {Tool} content A prompt or a resource, which the page describes but does not run. */
+function summary({ role, label, description, uri, inputs }) {
+  const node = notice(label, description);
+  if (uri) node.append(h("p", {}, h("code", {}, uri)));
+  for (const input of inputs) {
+    node.append(h("p", {}, h("code", {}, input.name), ": ", input.description));
+  }
+  node.append(h("p", {}, `To try this ${role}, use an MCP client.`));
+  return node;
+}
+
 /** @param {Tool} tool What a workbench cannot follow: the tool was replaced by another. */
 const outline = ({ label, description, operation, destructive, permission, inputs }) =>
   compact([label, description, operation, destructive, permission, inputs.map((it) => it.name)]);
@@ -129,7 +140,7 @@ export class Shell {
     const tool = this.#catalog.tools.find((it) => it.id === id);
     document.title = [tool?.label, this.#catalog.program ?? "Tools"].filter(Boolean).join(" · ");
     const left = this.#bench?.declared.id;
-    if (tool) this.#present(this.#open(tool).node);
+    if (tool) this.#present(tool.role ? summary(tool) : this.#open(tool).node);
     else if (id) {
       this.#present(notice("No such tool", `${id} is not offered to you as ${invoker}.`));
     } else {

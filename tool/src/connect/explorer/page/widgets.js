@@ -5,12 +5,12 @@ import { button, h, newId } from "./dom.js";
 /** @import { Tool } from "./definition.js" */
 
 /** @param {Tool} tool */
-export function badges({ operation, destructive, permission }) {
+export function badges({ role, operation, destructive, permission }) {
   const needs = permission && h("span", { class: "badge permission" }, `needs ${permission}`);
   return h(
     "span",
     { class: "badges" },
-    h("span", { class: "badge", "data-operation": operation }, operation),
+    h("span", { class: "badge", "data-operation": operation }, role ?? operation),
     destructive && h("span", { class: "badge destructive" }, "destructive"),
     needs,
   );
