@@ -248,6 +248,26 @@ async fn completions_follow_the_chosen_arguments() {
     }
 }
 
+/// A page of a book.
+#[resource(uri = "page://{number}")]
+fn page(
+    /// Its number.
+    #[input(default = 1)]
+    number: u8,
+) -> String {
+    format!("Page {number}")
+}
+
+#[tokio::test]
+async fn the_text_of_a_template_is_not_a_uri() {
+    let mcp = Mcp::new().notifier(Notifier::new());
+    let mut client = Client::connect(runtime().0, mcp, HANDSHAKE).await;
+    for method in ["resources/read", "resources/subscribe"] {
+        let error = error(&mut client, method, json!({"uri": "page://{number}"})).await;
+        assert_eq!(error["code"], -32002, "{method}");
+    }
+}
+
 async fn never(_: InputDefinition) -> InputDefinition {
     std::future::pending().await
 }

@@ -3,6 +3,7 @@
 
 use serde_json::json;
 
+use super::content;
 use super::jsonrpc::{self, RpcError};
 use super::peer::{Peer, Progress};
 use super::questions::{self, InputRequest};
@@ -50,6 +51,9 @@ impl Calls {
         let ToolCall { role, name, arguments, progress_token, log_level, retry, turn, signal } =
             request;
         let call = self.runtime.call_to(role, &name, MCP).caller(caller.clone());
+        if role == Role::Resource {
+            content::check_uri(&call, &name, client.version)?;
+        }
         // A question's `requestState` is bound to this name. Adding the role keeps the state of a
         // prompt or a resource from being valid for a tool with the same name.
         let name = if role == Role::Tool { name } else { format!("{role} {name}") };

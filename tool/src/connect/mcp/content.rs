@@ -11,7 +11,7 @@ use super::version::Version;
 use crate::definition::Role;
 use crate::invoker::MCP;
 use crate::value::Content;
-use crate::{CallError, Caller, Error, ErrorKind, Outcome, Runtime, ToolDefinition};
+use crate::{Call, CallError, Caller, Error, ErrorKind, Outcome, Runtime, ToolDefinition};
 
 /// A list other than that of the tools.
 #[derive(Clone, Copy)]
@@ -109,6 +109,20 @@ pub(super) fn error(role: Role, name: &str, error: &CallError, version: Version)
     RpcError { data, ..RpcError::refused(code, error.to_string()) }
 }
 
+/// Fails if `uri` is the text of the template that `call` found, which only a completion may name.
+pub(super) fn check_uri(call: &Call, uri: &str, version: Version) -> Result<(), RpcError> {
+    match call.tool() {
+        Some(it) if is_template(it) && it.uri() == Some(uri) => {
+            Err(error(Role::Resource, uri, &no_resource().into(), version))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn no_resource() -> Error {
+    Error::new(ErrorKind::UnknownTool, "no resource has this URI")
+}
+
 /// Fails unless `uri` fits a resource whose permission `caller` has.
 pub(super) fn check_subscription(
     runtime: &Runtime,
@@ -116,10 +130,11 @@ pub(super) fn check_subscription(
     caller: &Caller,
     version: Version,
 ) -> Result<(), RpcError> {
-    let refusal = match runtime.call_to(Role::Resource, uri, MCP).tool() {
-        Some(resource) if caller.may_use(resource) => return Ok(()),
+    let call = runtime.call_to(Role::Resource, uri, MCP);
+    let refusal = match call.tool() {
+        Some(resource) if caller.may_use(resource) => return check_uri(&call, uri, version),
         Some(_) => Error::denied("you lack the permission to read this resource"),
-        None => Error::new(ErrorKind::UnknownTool, "no resource has this URI"),
+        None => no_resource(),
     };
     Err(error(Role::Resource, uri, &refusal.into(), version))
 }
