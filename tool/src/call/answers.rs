@@ -9,6 +9,9 @@ use crate::{Roots, Value};
 pub(super) struct Answers {
     /// Each answer by the name of its input. Null means that the person gave no value.
     values: Vec<(String, Value)>,
+    /// The inputs whose answers come from an earlier request. A later question may have been worded
+    /// from them, so they change only if they are asked for again.
+    restored: Vec<String>,
     /// How many answers in a row were not valid.
     pub invalid: u64,
     /// Whether these answers were shown in a confirmation question. After that, the call must not ask for any
@@ -22,12 +25,16 @@ impl Answers {
     }
 
     pub fn set(&mut self, name: &str, value: Value) {
+        if self.restored.iter().any(|known| known == name) {
+            return;
+        }
         self.remove(name);
         self.values.push((name.to_owned(), value));
     }
 
     pub fn remove(&mut self, name: &str) {
         self.values.retain(|(known, _)| known != name);
+        self.restored.retain(|known| known != name);
     }
 
     /// Writes the answers and the roots as one line of JSON.
@@ -45,8 +52,10 @@ impl Answers {
     /// Reads what [`to_text`](Self::to_text) wrote. Any other text gives an empty set of answers.
     pub fn from_text(text: &str) -> (Self, Option<Roots>) {
         let stored: Value = text.parse().unwrap_or_default();
+        let values = stored["values"].as_map().unwrap_or_default();
         let answers = Self {
-            values: stored["values"].as_map().unwrap_or_default().to_vec(),
+            values: values.to_vec(),
+            restored: values.iter().map(|(name, _)| name.clone()).collect(),
             invalid: stored["invalid"].as_u64().unwrap_or_default(),
             are_final: stored["final"].as_bool().unwrap_or_default(),
         };

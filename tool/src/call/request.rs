@@ -141,6 +141,7 @@ impl Call {
     }
 
     /// Restores the computed defaults and the answers that [`Question::pinned`](crate::Question::pinned) returned.
+    /// A later [`answer`](Self::answer) does not replace one of those answers.
     pub fn pin(mut self, pinned: &str) -> Self {
         let (pinned, answers) = pinned.split_once('\n').unwrap_or((pinned, ""));
         let (answers, roots) = Answers::from_text(answers);

@@ -153,3 +153,23 @@ async fn only_a_confirmations_own_state_confirms_and_it_fixes_the_answers() {
         assert_eq!(text(&client.request("tools/call", params).await), "12 Slow None");
     }
 }
+
+#[tokio::test]
+async fn a_later_response_cannot_replace_an_earlier_answer() {
+    let mut client = Client::connect(runtime().0, Mcp::new().no_confirm(true), STATELESS).await;
+    let first = json!({"name": "ship", "inputResponses": {"delivery": postcode("12")}});
+    let asked = client.request("tools/call", first).await;
+    let responses = json!({"delivery": postcode("34"), "note": filled(json!({"note": "Hi"}))});
+    let retry =
+        json!({"name": "ship", "requestState": asked["requestState"], "inputResponses": responses});
+    assert_eq!(text(&client.request("tools/call", retry).await), r#"12 Slow Some("Hi")"#);
+}
+
+#[tokio::test]
+async fn content_that_is_not_a_form_is_not_taken_for_an_empty_answer() {
+    let answers = [filled(json!(5)), filled(json!({"stars": 5}))];
+    let mut client = Client::connect(runtime().0, Mcp::new(), STATELESS).await;
+    assert_eq!(text(&client.converse("rate", json!({}), &answers).await.1), "Some(5)");
+    let mut client = Client::connect(runtime().0, Mcp::new(), HANDSHAKE).await;
+    assert_eq!(client.converse("rate", json!({}), &answers[..1]).await.1["isError"], true);
+}

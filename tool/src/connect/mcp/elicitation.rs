@@ -74,6 +74,7 @@ pub(super) fn read_confirmation(result: &Value) -> Option<Result<Answer>> {
 pub(super) fn read_input(input: &InputDefinition, result: &Value) -> Option<Result<Value>> {
     let content = &result["content"];
     Some(match (result["action"].as_str()?, input.shape()) {
+        ("accept", _) if !matches!(content, Value::Map(_) | Value::Null) => return None,
         // The specification says to ignore what was not asked for.
         ("accept", Shape::Map(fields)) => Ok(Value::map(
             fields.iter().filter_map(|it| Some((it.name(), content.get(it.name())?.clone()))),
