@@ -5,29 +5,18 @@ import json
 import os
 import pty
 import subprocess
-from collections.abc import Iterator
 from typing import Any
 
 import pytest
 from mcp import Client, StdioServerParameters, types
 
-from programs import BINARIES, HERE, free_ports, output, server
+from programs import BINARIES, HERE, output
 
 FIXTURE = BINARIES / "examples/conformance"
 HANDSHAKE, STATELESS = "2025-11-25", "2026-07-28"
 TWO_QUESTIONS = "test_input_required_result_multi_round"
 
 Json = dict[str, Any]
-
-
-@pytest.fixture(params=["stdio", "http"])
-def address(request: pytest.FixtureRequest) -> Iterator[Json]:
-    if request.param == "stdio":
-        yield {"stdio": [str(FIXTURE), "mcp"]}
-        return
-    (port,) = free_ports(1)
-    with server(port, FIXTURE, "serve", "mcp", "--no-auth", "--listen", f"127.0.0.1:{port}"):
-        yield {"url": f"http://127.0.0.1:{port}/mcp"}
 
 
 @pytest.mark.parametrize(("major", "version"), [(1, HANDSHAKE), (2, HANDSHAKE), (2, STATELESS)])
