@@ -88,7 +88,8 @@ impl ValueType<'_> {
         self.assert("CAN_ASK", message)
     }
 
-    /// Expands to an `Opt` that fails to compile with `message` unless the type's `constant` is true.
+    /// Expands to an `Opt` that asserts the associated const named by `constant`. If that is false,
+    /// compilation fails with `message`.
     fn assert(&self, constant: &str, message: &str) -> TokenStream {
         let (tool, holds) = (self.written.tool, self.written.item(constant));
         let span = Span::call_site().located_at(self.written.ty.span());

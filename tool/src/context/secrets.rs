@@ -48,9 +48,9 @@ impl Secrets {
         let value = value.trim();
         if value.chars().nth(MIN_CHARACTERS - 1).is_some() {
             // Two more spellings are stored. Error messages shorten long values, so one is the
-            // shortened value. The other is the percent-decoded value: a URL parser keeps an escape
-            // such as `%41` that is already in the value, and the search decodes that escape
-            // together with the ones that the parser added.
+            // shortened value. The other is the percent-decoded value. If the secret `a%41 b` appears
+            // in a URL as `a%41%20b`, the search decodes it to `aA b`, which no longer matches the
+            // original.
             let decoded = Layer::new(value).decode(decode_percent).map(|layer| layer.bytes);
             let decoded = decoded.filter(|bytes| bytes.len() >= MIN_CHARACTERS);
             let spellings = [value.into(), shorten(value).as_bytes().to_vec()];

@@ -23,8 +23,8 @@ pub(crate) fn narrow(
         label: refined.label.clone(),
         description: refined.description.clone(),
         examples: refined.examples.clone(),
-        // `required` stays as declared. New definitions are required by default, so `refined` may
-        // be required even though the refiner did not ask for that.
+        // `required` stays as declared. A new definition starts with `required: true`, so
+        // `refined.required` may not be the refiner's choice.
         ..declared.clone()
     };
     if matches!(declared.kind, Kind::Any) {

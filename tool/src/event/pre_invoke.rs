@@ -9,8 +9,9 @@ use crate::{Entity, InputDefinition, Ref, Value};
 /// The inputs of a call, after [`InputTransform`](super::InputTransform) and before defaults,
 /// validation and loading. Return an error to refuse the call.
 ///
-/// An input that has a refiner is still as it was sent. If the refiner's narrowed definition contains a
-/// subscriber's `data_type`, that subscriber runs a second time. In the second run, the subscriber can change
+/// An input that has a refiner is still as it was sent. A subscriber that filters on a `data_type` runs
+/// again after the refiner, if the narrowed input contains that type. In the second run, the subscriber
+/// can change
 /// only that input.
 ///
 /// ```
@@ -33,7 +34,7 @@ pub struct PreInvoke<'a> {
 
 event_methods!(PreInvoke);
 
-/// An input value whose definition is an entity. See [`PreInvoke::entity_inputs`].
+/// An input value that is declared to refer to an entity. See [`PreInvoke::entity_inputs`].
 #[derive(Debug)]
 pub struct EntityInput {
     id: NodeId,

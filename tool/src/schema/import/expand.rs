@@ -43,8 +43,8 @@ impl<'s> SchemaDocument<'s> {
         Ok(Self { root, is_for_serde: source != Source::Standalone, references_stand_alone })
     }
 
-    /// Returns the alternatives for a value that must satisfy all of `schemas`. A value is valid if
-    /// it satisfies any of them.
+    /// Combines `schemas` into alternatives. A value satisfies all the schemas if it fits at least one
+    /// alternative.
     pub fn alternatives(&self, schemas: &[Subschema<'s>]) -> Result<Vec<Alternative<'s>>> {
         let alternatives = self.expand_all(schemas)?;
         // `oneOf` branches must not overlap. The check is skipped for serde's types, because schemars writes

@@ -15,7 +15,7 @@ pub(crate) struct Disclosure {
     /// The deepest node whose path is safe to show. The keys of a sensitive dictionary are secret,
     /// so the path stops there.
     pub shown: NodeId,
-    /// Whether the value is sensitive, contains something sensitive, or is within something that is.
+    /// Whether the value, any part of it, or any value that encloses it is sensitive.
     pub is_secret: bool,
     /// Whether the value is within an input that is locked or not defined.
     pub is_hidden: bool,
