@@ -186,11 +186,11 @@
 ///
 /// # Attachments
 ///
-/// A tool attaches images, sounds and files by returning [`Media`](crate::Media), a `Vec` of them, or
-/// a `Reply`. An MCP result with attachments has no structured content, so such a tool publishes no output schema
-/// to MCP clients. If a tool returns `Reply` only for its message, declare `attaches = false` to
-/// keep the schema. A call that attaches something anyway then fails, and the option does not
-/// compile on a tool that returns `Media`.
+/// A tool attaches images, sounds and files by returning [`Media`](crate::Media), a `Vec` of them, or a
+/// `Reply`. An MCP result with attachments has no structured content, so such a tool publishes no output
+/// schema to MCP clients. If a tool returns `Reply` only for its message, declare `attaches = false` to keep
+/// the schema. A call that attaches something anyway then fails. On a tool that returns `Media`,
+/// `attaches = false` is a compile error.
 ///
 /// ```
 /// /// Empties the cache.

@@ -30,8 +30,8 @@ impl ValueType<'_> {
         }
     }
 
-    /// Expands to expressions of type `Opt`. The caller must expand the `refine` option itself,
-    /// because a refiner needs the function's other parameters.
+    /// Expands to expressions of type `Opt`. The `refine` option is not included and must be expanded
+    /// separately, because a refiner needs the other parameters of the tool's function.
     pub fn options(&self, options: &FieldOptions) -> Vec<TokenStream> {
         let FieldOptions { constraints, common, named, input, output, .. } = options;
         let (tool, base) = (self.written.tool, self.written.item("Base"));

@@ -9,8 +9,8 @@ use crate::{Roots, Value};
 pub(super) struct Answers {
     /// Each answer by the name of its input. Null means that the person gave no value.
     values: Vec<(String, Value)>,
-    /// The inputs whose answers come from an earlier request. A later question may have been worded
-    /// from them, so they change only if they are asked for again.
+    /// The inputs whose answers come from an earlier request. The text of a later question may depend on
+    /// those answers, so an answer changes only if its input is asked for again.
     restored: Vec<String>,
     /// How many answers in a row were not valid.
     pub invalid: u64,

@@ -114,8 +114,9 @@ impl Call {
         self
     }
 
-    /// Raises a [question](crate::Question) for each `ask` input that the arguments leave out or get
-    /// wrong. This is for a person who can both send such an input and be asked for it.
+    /// Raises a [question](crate::Question) for each `ask` input that the arguments leave out or get wrong.
+    /// Use this when the caller is a person, who may either send the value in the arguments or wait to be
+    /// asked.
     pub fn ask_if_missing(mut self) -> Self {
         self.asks_if_missing = true;
         self

@@ -61,7 +61,7 @@ pub(super) async fn park(
 /// stored with its question. The call is not yet [confirmed](Call::confirmed), because that depends
 /// on the answer.
 ///
-/// Returns `None` if the token is used, has expired, or was issued for another caller, tool or
+/// Returns `None` if the token was already used, has expired, or was issued for another caller, tool or
 /// arguments.
 pub(super) async fn redeem(
     call: Call,

@@ -47,10 +47,9 @@ impl Secrets {
         // Tools often trim a value before they use it.
         let value = value.trim();
         if value.chars().nth(MIN_CHARACTERS - 1).is_some() {
-            // Two more spellings are stored. Error messages shorten long values, so one is the
-            // shortened value. The other is the percent-decoded value. If the secret `a%41 b` appears
-            // in a URL as `a%41%20b`, the search decodes it to `aA b`, which no longer matches the
-            // original.
+            // The value is also stored shortened, because error messages shorten long values. It is stored
+            // percent-decoded too: if the secret `a%41 b` appears in a URL as `a%41%20b`, the search decodes
+            // it to `aA b`, which no longer matches the original.
             let decoded = Layer::new(value).decode(decode_percent).map(|layer| layer.bytes);
             let decoded = decoded.filter(|bytes| bytes.len() >= MIN_CHARACTERS);
             let spellings = [value.into(), shorten(value).as_bytes().to_vec()];

@@ -23,8 +23,8 @@ pub(crate) fn narrow(
         label: refined.label.clone(),
         description: refined.description.clone(),
         examples: refined.examples.clone(),
-        // `required` stays as declared. A new definition starts with `required: true`, so
-        // `refined.required` may not be the refiner's choice.
+        // `required` stays as declared. A new definition starts with `required: true`, so `refined.required`
+        // can be true without the refiner having set it.
         ..declared.clone()
     };
     if matches!(declared.kind, Kind::Any) {

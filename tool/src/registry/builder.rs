@@ -58,7 +58,7 @@ impl Builder {
     /// Adds a value that tools receive through [`State<T>`](crate::State) or
     /// [`Context::state`](crate::Context::state). It replaces any earlier value of the same type.
     ///
-    /// A `State<T>` counts as the `T` within it, so you can keep a clone of it.
+    /// Passing a `State<T>` is the same as passing its `T`, and lets you keep a clone of the `State<T>`.
     pub fn state<T: Send + Sync + 'static>(mut self, state: T) -> Self {
         self.states.insert(state);
         self

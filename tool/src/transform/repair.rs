@@ -147,8 +147,9 @@ fn variant(text: &str, variants: &[InputDefinition]) -> Option<Value> {
     only_match(text, variants.iter().map(InputDefinition::name))
 }
 
-/// Returns the name in `names` that matches `text`, ignoring case and word separators. Returns
-/// `None` unless exactly one name matches, or if the case differs in what could be a unit's symbol.
+/// Returns the name in `names` that matches `text`, ignoring case and word separators. Returns `None` if no
+/// name or several names match. Case does count if the name or `text` could be a unit's symbol, so `mWh` does
+/// not match `MWh`.
 fn only_match<'a>(text: &str, names: impl Iterator<Item = &'a str>) -> Option<Value> {
     // Only separators between letters are dropped: `-1` is not `1`, and `1_2` is not `12`.
     let is_letter = |char: Option<char>| char.is_some_and(char::is_alphabetic);

@@ -58,11 +58,12 @@ pub trait Input: Sized {
     #[doc(hidden)]
     const MAY_FLATTEN: bool = true;
 
-    /// Whether this type fits in one field of a form that a person fills in. Only the value on a `Base` type is used.
+    /// Whether this type fits in one field of a form that a person fills in. This constant is read only from
+    /// `Base` types.
     #[doc(hidden)]
     const IS_FORM_FIELD: bool = false;
 
-    /// Whether a person can be asked for this type in one form. Only the value on a `Base` type is used.
+    /// Whether a person can be asked for this type in one form. This constant is read only from `Base` types.
     #[doc(hidden)]
     const IS_FORM: bool = Self::IS_FORM_FIELD;
 

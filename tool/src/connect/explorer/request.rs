@@ -21,7 +21,8 @@ pub(super) struct ApiRequest {
     pub tool: String,
     invoker: Option<String>,
     inputs: Option<Box<RawValue>>,
-    /// The person's answer, or, without a `token`, a confirmation in advance.
+    /// With a `token`, this is the person's answer to the question. Without one, `true` confirms the call in
+    /// advance.
     pub confirmed: bool,
     /// The token that came with the question that this request answers.
     pub token: Option<String>,

@@ -165,8 +165,8 @@ impl<P: Peer> ActiveCall<'_, P> {
         })
     }
 
-    /// Continues a call whose question ended an earlier request. Returns the outer error if the
-    /// `requestState` is used, has expired or belongs to another call.
+    /// Continues a call whose question ended an earlier request. Returns an `RpcError` if the `requestState`
+    /// was already used, has expired or belongs to another call.
     async fn resume(
         &self,
         mut call: Call,

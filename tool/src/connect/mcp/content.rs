@@ -109,7 +109,8 @@ pub(super) fn error(role: Role, name: &str, error: &CallError, version: Version)
     RpcError { data, ..RpcError::refused(code, error.to_string()) }
 }
 
-/// Fails if `uri` is the text of the template that `call` found, which only a completion may name.
+/// Fails if `uri` is the resource's template itself, such as `notes://{id}`. Only a completion request may
+/// name a resource that way.
 pub(super) fn check_uri(call: &Call, uri: &str, version: Version) -> Result<(), RpcError> {
     match call.tool() {
         Some(it) if is_template(it) && it.uri() == Some(uri) => {
@@ -123,7 +124,7 @@ fn no_resource() -> Error {
     Error::new(ErrorKind::UnknownTool, "no resource has this URI")
 }
 
-/// Fails unless `uri` fits a resource whose permission `caller` has.
+/// Fails unless `uri` matches a resource and `caller` has the permission for that resource.
 pub(super) fn check_subscription(
     runtime: &Runtime,
     uri: &str,

@@ -19,11 +19,10 @@ use crate::{CallError, Invoker, Media, Outcome, ToolDefinition, Value};
 /// Converts the result of a call to the JSON of a `CallToolResult`, for an MCP front end of your
 /// own.
 ///
-/// The result has no `structuredContent` if the tool has a
-/// [text output](ToolDefinition::text_output) or attached a file, so do not publish an output
-/// schema for a tool that has a text output or [can attach](ToolDefinition::can_attach). Otherwise
-/// `structuredContent` may have a string `_message` and a list of strings `_hints` beside the
-/// outputs, and your output schema must allow both.
+/// The result has no `structuredContent` if the tool has a [text output](ToolDefinition::text_output), or if
+/// the call attached a file. So do not publish an output schema for a tool that has a text output or
+/// [can attach](ToolDefinition::can_attach). For any other tool, `structuredContent` may have a string
+/// `_message` and a list of strings `_hints` beside the outputs, and your output schema must allow both.
 pub fn call_result(result: &Result<Outcome, CallError>) -> String {
     let result = CallToolResult::new(result, Format::new(Version::July2026, None));
     json::to_string_with_capacity(&result, result.size_hint())

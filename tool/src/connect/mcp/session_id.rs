@@ -89,8 +89,8 @@ impl Signer {
     /// Proposes a key, and returns the one that the store has chosen.
     async fn elect_key(&self) -> Result<String> {
         let latest = self.keys.read().unwrap_or_else(PoisonError::into_inner).first().cloned();
-        // The signing key is stored as the entry's key and not as its value. If the alias already
-        // exists, `put` keeps the existing key but overwrites the value.
+        // The signing key goes in `Entry::key`, because that is the part that `put` keeps if the alias
+        // already exists. `put` would overwrite `Entry::value`.
         let key = latest.map_or_else(random_token, Ok)?;
         let entry = Entry { key, value: String::new(), alias: Some("signing-key".into()) };
         let call = self.runtime.call("").caller(Caller::new(KEY_OWNER)).conversation(KEY_OWNER);

@@ -139,8 +139,8 @@ struct Connection {
     output: mpsc::Sender<lines::Outgoing>,
     writes: WriteQueue,
     request_permits: Arc<Semaphore>,
-    /// The permits for notifications and questions. They are separate, because those messages must
-    /// not wait for the requests that they belong to.
+    /// The permits for notifications and questions. These are separate from the permits for requests, so that
+    /// a notification or a question never waits for its own request to end.
     server_permits: Arc<Semaphore>,
     listener_permits: Arc<Semaphore>,
     is_closed: watch::Sender<bool>,

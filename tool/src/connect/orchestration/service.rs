@@ -38,8 +38,9 @@ pub(super) fn describe(prefix: &str, tool: &ToolDefinition) -> Box<RawValue> {
 /// [`ToolDefinition::to_value`].
 fn form_entry(input: &InputDefinition, field: &Value, weight: usize) -> Value {
     let default = field.get("default");
-    // An untouched checkbox sends the published default, or else `false`. That would overwrite
-    // stored data, or a default that is computed or sensitive, so a drop-down is used instead.
+    // An untouched checkbox sends the published default, or else `false`. That `false` would overwrite stored
+    // data or an unpublished (computed or sensitive) default. So an optional boolean with no published
+    // default gets a drop-down instead.
     let is_tristate =
         matches!(input.shape(), Shape::Boolean) && !input.is_required() && default.is_none();
     let default_value = match input.shape() {

@@ -36,9 +36,9 @@ pub struct Entry {
     pub key: String,
     /// The value.
     pub value: String,
-    /// A second key, which points to the first. If the alias already exists, the key that it points to is
-    /// used instead of [`key`](Self::key), and the lifetimes of the alias and that key are renewed. This is
-    /// how an entity keeps the same handle.
+    /// A second key, which points to [`key`](Self::key). If the alias already points to an older key, the
+    /// entry uses the older key instead, and the lifetimes of the alias and the older key are renewed. This
+    /// is how an entity keeps the same handle.
     pub alias: Option<String>,
 }
 

@@ -148,7 +148,8 @@ impl<'s> Alternative<'s> {
     pub fn names(&self) -> Vec<&'s str> {
         let listed = self.all("properties").filter_map(Json::as_object).flat_map(|it| it.keys());
         let mut names: Vec<_> = listed.map(String::as_str).chain(self.required()).collect();
-        // serde_json sorts keys by default, but `required` keeps the order of their declaration.
+        // serde_json sorts keys by default, but the schema's `required` list still has its names in
+        // declaration order.
         if self.all("properties").filter_map(Json::as_object).all(|it| it.keys().is_sorted()) {
             names.splice(..0, self.required());
         }

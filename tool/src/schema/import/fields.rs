@@ -228,9 +228,10 @@ impl<'s> Importer<'s> {
         Ok(field)
     }
 
-    /// Defines the items or properties that `keyword` covers. A schema from schemars may also have the
-    /// keyword `by_position` (`prefixItems` or `patternProperties`). A value may then match any of that
-    /// keyword's schemas instead, and serde checks which schema applies at each position or key.
+    /// Defines the items or properties that `keyword` covers. `by_position` is `prefixItems` or
+    /// `patternProperties`, which a schema from schemars may also have. If it does, a value may match any of
+    /// the schemas under `by_position` instead, and serde checks which schema applies at each position or
+    /// key.
     fn other_values(
         &mut self,
         of: &Alternative<'s>,

@@ -140,7 +140,8 @@ fn read<T: DeserializeOwned + JsonSchema>(
         return run(own);
     }
     let definition = definition::<T>(Source::Deserialize);
-    // A value at the root is also flattened. It is a tool's only input, and is read without `read_flattened`.
+    // A value at the root is flattened too, although `own` is `None`: a flattened value that is a tool's only
+    // input is read without `read_flattened`.
     let own = own.or((value.id == ROOT).then_some(&definition));
     let result = run(own)?;
     let probe = |probe| deserialize::<T>(value, own, Some(probe)).map(drop);

@@ -8,9 +8,9 @@ pub(super) struct Page<'a> {
 /// The number of cost units in one token. Most characters cost a fraction of a token.
 const TOKEN: usize = 12;
 
-/// Splits `text` into pages of about `budget` tokens, without dropping anything. Each page ends at
-/// its last line break, or else at the best break in its second half. Returns no pages if `text`
-/// has at most `budget` bytes.
+/// Splits `text` into pages of about `budget` tokens, without dropping anything. Each page ends at its last
+/// line break. A page with no line break ends at the best break in its second half, as ranked by
+/// `Reader::read`. Returns no pages if `text` has at most `budget` bytes.
 pub(super) fn cut(text: &str, budget: usize) -> Vec<Page<'_>> {
     // A byte never takes more than one token.
     if text.len() <= budget {

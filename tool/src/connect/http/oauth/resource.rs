@@ -88,8 +88,8 @@ impl Resource {
         })
     }
 
-    /// Refuses a call if the caller lacks scopes that would allow it. The runtime checks the
-    /// permission of every other call.
+    /// Refuses a call that the caller could make only with more scopes. Any other call passes, and the
+    /// runtime checks its permission later.
     #[cfg_attr(not(feature = "mcp"), expect(dead_code))]
     pub fn check_scopes(
         &self,
