@@ -68,8 +68,8 @@ def test_strict_tools_are_closed_and_the_others_are_those_documented(provider: s
     else:
         free_form = {"echo", "set_field", "total"}
         # Anthropic takes no recursive type, and only 20 strict tools in a request.
-        beyond = {"area", "statistics", "tag_nodes"} if provider == "anthropic" else set()
-        assert others == free_form | beyond
+        beyond = {"area", "search_nodes", "statistics", "tag_nodes"}
+        assert others == free_form | (beyond if provider == "anthropic" else set())
     for node in objects([schema(tool) for tool in strict]):
         assert node["additionalProperties"] is False
         if provider != "anthropic":
