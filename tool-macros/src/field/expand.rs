@@ -67,8 +67,8 @@ impl ValueType<'_> {
         expanded
     }
 
-    /// Expands to an `Opt` that has no effect, and does not compile if the type is known not to be a
-    /// struct or a map.
+    /// Expands to a compile-time check that rejects types known to be neither a struct nor a map. The
+    /// `Opt` does nothing at run time.
     fn assert_flattenable(&self) -> TokenStream {
         let message = match self.family {
             Family::Input => {
@@ -81,8 +81,7 @@ impl ValueType<'_> {
         self.assert("MAY_FLATTEN", message)
     }
 
-    /// Expands to an `Opt` that has no effect, and does not compile if a person cannot enter a
-    /// value of the type in a form, as the `ask` option requires.
+    /// Expands to the compile-time check for `ask`, which rejects types that a form cannot hold.
     fn assert_askable(&self) -> TokenStream {
         let message = "a form holds only text, numbers, booleans and choices, or one struct of those with nothing sensitive; remove `ask` or change the type";
         self.assert("CAN_ASK", message)

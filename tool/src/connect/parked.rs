@@ -19,7 +19,7 @@ use crate::{Call, CallError, Result, Topic, Value};
 /// How long a person has to answer a question.
 pub(super) const ANSWER_TIMEOUT: Duration = Duration::from_mins(10);
 
-/// The prefix of the token for every question except a confirmation. The entry's key depends on the
+/// Every token starts with this prefix, unless it is for a confirmation. The entry's key depends on the
 /// whole token, so a client cannot change a token's kind by adding or removing the prefix.
 const INPUT_PREFIX: &str = "input.";
 

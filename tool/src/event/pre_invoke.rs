@@ -9,10 +9,9 @@ use crate::{Entity, InputDefinition, Ref, Value};
 /// The inputs of a call, after [`InputTransform`](super::InputTransform) and before defaults,
 /// validation and loading. Return an error to refuse the call.
 ///
-/// An input that has a refiner is still as it was sent. A subscriber that filters on a `data_type` runs
-/// again after the refiner, if the narrowed input contains that type. In the second run, the subscriber
-/// can change
-/// only that input.
+/// Inputs with a refiner are the exception: they have not been transformed yet. A subscriber that
+/// filters on a `data_type` runs again after the refiner, if the narrowed input contains that type.
+/// In the second run, the subscriber can change only that input.
 ///
 /// ```
 /// /// Lets a batch job leave out the language.

@@ -50,7 +50,8 @@ impl<'a> Checker<'a> {
             if value.id == self.root.id && document.unlisted.get(&entry.id) != Some(&true) {
                 continue;
             }
-            // The aliases of a tool's inputs were replaced before locks and subscribers saw them.
+            // Known top-level aliases have already been replaced. Refuse any other key, because it
+            // could bypass locks and subscribers.
             if value.id == ROOT {
                 return Err(entry.invalid("unknown name"));
             }

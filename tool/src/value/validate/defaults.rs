@@ -85,8 +85,8 @@ pub(crate) fn default_value(
         }
         None => compute().into(),
     };
-    // A computed null means "left out", unless the value computed at build time was also null and
-    // was kept as the default.
+    // A computed null means "left out", unless `field.default` (computed once, when the runtime was
+    // built) is also null.
     let keeps_null = missing_field.field.default.as_ref().is_some_and(|it| it.is_null());
     Ok((!value.is_null() || keeps_null).then_some(value))
 }
