@@ -76,12 +76,8 @@ pub(crate) struct Document {
     pub nodes: Vec<Node>,
     pub text: String,
     pub entities: Vec<AnyEntity>,
-    /// For each mixed value, the index of the form (the alternative definition) that it matched. Validation
-    /// fills this in.
-    pub forms: BTreeMap<NodeId, usize>,
-    /// The entries that matched no named field, in records that accept other keys. The flag is `true` if the
-    /// schema does not allow the key, and validation accepted it only because it may be a serde alias.
-    pub unlisted: BTreeMap<NodeId, bool>,
+    /// Most calls have no marks. They are boxed so that a document is cheap to move.
+    pub marks: Option<Box<Marks>>,
     /// Whether a model sent these inputs. A model may use an input's safe name, which is the name respelled
     /// with only the characters that model providers accept.
     pub is_from_model: bool,
@@ -90,6 +86,16 @@ pub(crate) struct Document {
     pub is_output: bool,
     /// The computed defaults, if the call may ask a question. They are reused when the call is prepared again.
     pub pinned: Option<Box<Pinned>>,
+}
+
+/// What validation found out about the values of a document, for those that read them later.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Marks {
+    /// For each mixed value, the index of the form (the alternative definition) that it matched.
+    pub forms: BTreeMap<NodeId, usize>,
+    /// The entries that matched no named field, in records that accept other keys. The flag is `true` if the
+    /// schema does not allow the key, and validation accepted it only because it may be a serde alias.
+    pub unlisted: BTreeMap<NodeId, bool>,
 }
 
 #[inline]
@@ -124,6 +130,12 @@ impl Document {
         let mut document = Self::new();
         document.set(ROOT, value);
         document
+    }
+
+    #[inline]
+    pub fn marks(&self) -> &Marks {
+        static NO_MARKS: Marks = Marks { forms: BTreeMap::new(), unlisted: BTreeMap::new() };
+        self.marks.as_deref().unwrap_or(&NO_MARKS)
     }
 
     #[inline]

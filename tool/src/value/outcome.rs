@@ -55,10 +55,12 @@ impl Outcome {
     /// The path and value of each integer output beyond 2^53, which JavaScript would round.
     pub fn large_integers(&self) -> Vec<(String, i128)> {
         let outputs = &self.results.outputs;
-        let (mut found, mut pending) = (Vec::new(), vec![ROOT]);
         // Scanning the flat nodes is much faster than walking the tree, and usually finds nothing.
-        let has_any = outputs.nodes.iter().any(|node| node.token.is_inexact_integer());
-        while let Some(id) = pending.pop().filter(|_| has_any) {
+        if !outputs.nodes.iter().any(|node| node.token.is_inexact_integer()) {
+            return Vec::new();
+        }
+        let (mut found, mut pending) = (Vec::new(), vec![ROOT]);
+        while let Some(id) = pending.pop() {
             let large = Some(outputs.token(id)).filter(|token| token.is_inexact_integer());
             found.extend(large.and_then(Token::as_integer).map(|it| (outputs.path(id), it)));
             pending.extend(outputs.children(id).map(|(id, _)| id));

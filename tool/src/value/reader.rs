@@ -54,7 +54,7 @@ impl<'a> Reader<'a> {
 
     #[doc(hidden)]
     pub fn form(self) -> Option<usize> {
-        self.document.forms.get(&self.id).copied()
+        self.document.marks().forms.get(&self.id).copied()
     }
 
     #[doc(hidden)]
@@ -64,7 +64,7 @@ impl<'a> Reader<'a> {
 
     /// The entries of a map that belong to none of its named fields.
     pub(crate) fn unlisted(self) -> impl Iterator<Item = Self> {
-        self.children().filter(move |entry| self.document.unlisted.contains_key(&entry.id))
+        self.children().filter(move |entry| self.document.marks().unlisted.contains_key(&entry.id))
     }
 
     pub(crate) fn to_value(self) -> Value {

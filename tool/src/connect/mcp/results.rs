@@ -83,8 +83,8 @@ impl<'a> CallToolResult<'a> {
                 return Self { content, structured_content: None, is_error: true };
             }
         };
-        let mut content: Vec<_> =
-            outcome.text_parts().map(|text| Block::Text { text: text.into() }).collect();
+        let mut content = Vec::with_capacity(2);
+        outcome.text_parts().for_each(|text| content.push(Block::Text { text: text.into() }));
         for (index, media) in outcome.media().iter().enumerate() {
             push_attachment(&mut content, media, index, format.version);
         }
@@ -113,13 +113,12 @@ fn structured_content(outcome: &Outcome) -> Cow<'_, str> {
     let digits = exact_digits_hint(outcome);
     // Text that a subscriber set is meant for the model, and `_message` is the only place for it in
     // the output schema.
-    let message: Vec<_> =
-        outcome.custom_text().into_iter().chain(outcome.custom_message()).collect();
-    let (message, hints) =
-        (message.join("\n"), Vec::from_iter(outcome.hints().iter().chain(&digits)));
-    if message.is_empty() && hints.is_empty() {
+    let (text, message) = (outcome.custom_text(), outcome.custom_message());
+    if text.or(message).is_none() && outcome.hints().is_empty() && digits.is_none() {
         return outcome.json().into();
     }
+    let message = Vec::from_iter(text.into_iter().chain(message)).join("\n");
+    let hints = Vec::from_iter(outcome.hints().iter().chain(&digits));
     let mut content = outcome.outputs();
     if let Value::Map(entries) = &mut content {
         entries.extend((!message.is_empty()).then(|| ("_message".into(), message.into())));

@@ -71,7 +71,7 @@ impl<'de> Node<'_, 'de> {
     }
 
     fn is_unpublished(self) -> bool {
-        self.value.document.unlisted.get(&self.value.id) == Some(&true)
+        self.value.document.marks().unlisted.get(&self.value.id) == Some(&true)
     }
 
     fn is_unreadable(self) -> bool {
@@ -82,7 +82,7 @@ impl<'de> Node<'_, 'de> {
         let children = self.value.children().map(move |value| Self { value, own: None, ..self });
         children.filter(move |child| {
             self.own.is_none_or(|Definition { field, tables }| {
-                if !self.value.document.unlisted.contains_key(&child.value.id) {
+                if !self.value.document.marks().unlisted.contains_key(&child.value.id) {
                     return tables.fields(field).iter().any(|it| it.name == child.key());
                 }
                 child.is_unpublished() || tables.rest(field).is_none_or(|it| !it.policy.locked)
@@ -137,7 +137,7 @@ impl<'de> Deserializer<'de> for Node<'_, 'de> {
         let Token::Map(_) = self.value.token() else { return self.deserialize_any(visitor) };
         // `fields` includes the aliases.
         let is_unknown = |child: &Self| child.is_unpublished() && !fields.contains(&child.key());
-        if !self.value.document.unlisted.is_empty()
+        if !self.value.document.marks().unlisted.is_empty()
             && let Some(unknown) = self.children().find(is_unknown)
         {
             // Only fields without a value are suggested. This keeps locked inputs hidden, because their

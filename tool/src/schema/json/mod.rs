@@ -136,7 +136,7 @@ fn read<T: DeserializeOwned + JsonSchema>(
         deserialize(value, own, None)
             .map_err(|error| Reader { id: error.id.unwrap_or(value.id), ..value }.invalid(error))
     };
-    if !value.document.unlisted.values().any(|is_unpublished| *is_unpublished) {
+    if !value.document.marks().unlisted.values().any(|is_unpublished| *is_unpublished) {
         return run(own);
     }
     let definition = definition::<T>(Source::Deserialize);

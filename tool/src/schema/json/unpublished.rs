@@ -47,7 +47,7 @@ impl<'a> Checker<'a> {
         let named = |name: &str| fields.iter().find(|field| field.name == name);
         for entry in value.children().filter(|entry| named(document.key(entry.id)).is_none()) {
             // A flattened value shares its map with other fields.
-            if value.id == self.root.id && document.unlisted.get(&entry.id) != Some(&true) {
+            if value.id == self.root.id && document.marks().unlisted.get(&entry.id) != Some(&true) {
                 continue;
             }
             // Known top-level aliases have already been replaced. Refuse any other key, because it

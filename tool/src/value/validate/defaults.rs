@@ -1,7 +1,7 @@
 //! Completes a valid document: replaces aliases, removes the nulls that mean "left out", and fills
 //! in defaults.
 
-use super::validator::{EntitySlot, Slot, Validation};
+use super::validator::{EntitySlot, Finding, Slot, Validation};
 use crate::definition::Field;
 use crate::value::pinned::Pin;
 use crate::value::{Definition, Document, NodeId, ROOT, Token};
@@ -16,14 +16,34 @@ impl<'d> Validation<'d> {
         document: &mut Document,
         root: &'d Definition,
     ) -> Result<Vec<EntitySlot<'d>>> {
+        if self.unresolved() == 0 && self.nulls.is_empty() {
+            return Ok(Vec::new());
+        }
+        self.complete(document, root)
+    }
+
+    #[inline(never)]
+    fn complete(
+        self,
+        document: &mut Document,
+        root: &'d Definition,
+    ) -> Result<Vec<EntitySlot<'d>>> {
         if !self.is_valid() {
             return Err(self.error(document, root));
         }
-        let Self { nulls, missing_fields, forms, renames, unlisted, mut entities, .. } = self;
-        document.forms.extend(forms);
-        document.unlisted.extend(unlisted);
-        for (id, field) in renames {
-            document.nodes[id as usize].key = document.add_text(&field.name);
+        let Self { nulls, missing_fields, findings, mut entities, .. } = self;
+        for (id, finding) in findings {
+            match finding {
+                Finding::Form(at) => {
+                    _ = document.marks.get_or_insert_default().forms.insert(id, at)
+                }
+                Finding::Alias(field) => {
+                    document.nodes[id as usize].key = document.add_text(&field.name)
+                }
+                Finding::Unlisted { is_unpublished } => {
+                    document.marks.get_or_insert_default().unlisted.insert(id, is_unpublished);
+                }
+            }
         }
         nulls.into_iter().for_each(|id| document.remove(id));
         for missing_field in missing_fields {

@@ -53,10 +53,11 @@ impl Document {
                 matches!(field.kind, Kind::Dictionary(_)) || root.tables.rest(field).is_some();
             // An unpublished key may be an alias of any field, including a sensitive one.
             disclosure.is_secret |=
-                self.unlisted.get(&step) == Some(&true) && root.tables.has_secrets(field);
+                self.marks().unlisted.get(&step) == Some(&true) && root.tables.has_secrets(field);
             let has_secret_keys = disclosure.is_secret && has_free_keys;
             let Some((_, inner)) = inner.filter(|_| !has_secret_keys) else {
-                let is_open = matches!(field.kind, Kind::Any) || self.unlisted.contains_key(&step);
+                let is_open =
+                    matches!(field.kind, Kind::Any) || self.marks().unlisted.contains_key(&step);
                 disclosure.is_hidden = !disclosure.is_secret && !is_open;
                 return Disclosure {
                     shown: if disclosure.is_secret { disclosure.shown } else { id },

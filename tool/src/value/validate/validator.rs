@@ -23,13 +23,18 @@ pub(crate) struct Validation<'d> {
     /// The fields that need their default. `Slot::id` is the enclosing map, because the field has
     /// no node yet.
     pub(super) missing_fields: Vec<Slot<'d>>,
-    /// Each mixed value, with the index of the form that it matched.
-    pub(super) forms: Vec<(NodeId, usize)>,
-    /// The entries that were sent under an alias.
-    pub(super) renames: Vec<Place<'d>>,
-    /// See [`Document::unlisted`](crate::value::Document).
-    pub(super) unlisted: Vec<(NodeId, bool)>,
+    pub(super) findings: Vec<(NodeId, Finding<'d>)>,
     pub entities: Vec<EntitySlot<'d>>,
+}
+
+/// A fact about a valid value that must be written to the document.
+pub(super) enum Finding<'d> {
+    /// The value is mixed, and matched the form at this index.
+    Form(usize),
+    /// The entry was sent under an alias of this field.
+    Alias(&'d Field),
+    /// The entry matched no named field of a record that accepts other keys.
+    Unlisted { is_unpublished: bool },
 }
 
 /// A value in the document, and its definition.
@@ -69,22 +74,15 @@ impl Validation<'_> {
 
     /// Whether a key was left for serde to accept or refuse. It may be a misspelt name.
     pub fn has_unpublished_keys(&self) -> bool {
-        self.unlisted.iter().any(|(_, is_unpublished)| *is_unpublished)
+        self.findings.iter().any(|(_, it)| matches!(it, Finding::Unlisted { is_unpublished: true }))
     }
 
     /// Counts the violations so far, and the defaults, forms, aliases, unlisted entries and entities
     /// that are not applied or loaded yet. A value cannot be read while it has any of them.
-    fn unresolved(&self) -> usize {
-        let Self {
-            violations, omitted, missing_fields, forms, entities, renames, unlisted, ..
-        } = self;
-        violations.len()
-            + omitted
-            + renames.len()
-            + unlisted.len()
-            + missing_fields.len()
-            + forms.len()
-            + entities.len()
+    #[inline]
+    pub(super) fn unresolved(&self) -> usize {
+        let Self { violations, omitted, missing_fields, findings, entities, .. } = self;
+        violations.len() + omitted + missing_fields.len() + findings.len() + entities.len()
     }
 }
 
@@ -110,7 +108,7 @@ impl<'d> Inspector<'_, 'd> {
     /// The form that the value at `id` takes, if `field` is mixed and a form fits.
     pub fn form(self, id: NodeId, field: &'d Field) -> Option<&'d Arc<Field>> {
         let Kind::Mixed(_) = field.kind else { return None };
-        let known = self.document.forms.get(&id).copied();
+        let known = self.document.marks().forms.get(&id).copied();
         self.tables
             .members(field)
             .get(known.or_else(|| Validator::new(self).choose_form(id, field))?)
@@ -210,7 +208,7 @@ impl<'a, 'd> Validator<'a, 'd> {
         else {
             return self.report(slot, ViolationKind::Type);
         };
-        self.result.forms.push((id, position));
+        self.result.findings.push((id, Finding::Form(position)));
         if !self.is_trial {
             let forms = self.inspector.tables.members(field);
             self.value(Slot::new(id, &forms[position], secret));
@@ -298,7 +296,7 @@ impl<'a, 'd> Validator<'a, 'd> {
             };
             let slot = Slot::new(child, &fields[position], map.secret);
             if !is_next && !document.has_key(node, &slot.field.name) {
-                self.result.renames.push((child, slot.field));
+                self.result.findings.push((child, Finding::Alias(slot.field)));
             }
             next = position + 1;
             if sent.insert(position) {
@@ -322,7 +320,8 @@ impl<'a, 'd> Validator<'a, 'd> {
     #[cold]
     fn unlisted(&mut self, map: Slot<'d>, entries: Vec<NodeId>) -> bool {
         let Some(rest) = self.inspector.tables.rest(map.field) else { return false };
-        self.result.unlisted.extend(entries.iter().map(|id| (*id, rest.policy.locked)));
+        let finding = |id: &NodeId| (*id, Finding::Unlisted { is_unpublished: rest.policy.locked });
+        self.result.findings.extend(entries.iter().map(finding));
         self.entries(map, entries.into_iter(), rest);
         // Possible aliases are ignored while a form is being chosen. Otherwise, a form that might match could
         // be chosen over a later form that does match.
