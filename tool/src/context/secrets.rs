@@ -50,7 +50,8 @@ impl Secrets {
             // The value is also stored shortened, because error messages shorten long values. It is stored
             // percent-decoded too: if the secret `a%41 b` appears in a URL as `a%41%20b`, the search decodes
             // it to `aA b`, which no longer matches the original.
-            let decoded = Layer::new(value).decode(decode_percent).map(|layer| layer.bytes);
+            let decoded = value.contains('%').then(|| Layer::new(value).decode(decode_percent));
+            let decoded = decoded.flatten().map(|layer| layer.bytes);
             let decoded = decoded.filter(|bytes| bytes.len() >= MIN_CHARACTERS);
             let spellings = [value.into(), shorten(value).as_bytes().to_vec()];
             lock(&self.0).extend(spellings.into_iter().chain(decoded));
@@ -94,21 +95,23 @@ type Match<'v> = (Range<usize>, &'v [u8]);
 /// encoding the values, so it works no matter which characters an encoder chose to escape.
 fn find<'v>(values: &'v BTreeSet<Vec<u8>>, text: &str) -> Vec<Match<'v>> {
     let mut pending = Vec::from_iter((!values.is_empty()).then(|| Layer::new(text)));
-    let mut found = Vec::new();
+    // Most bytes start no secret, and this table says so much faster than a search of the set.
+    let (mut found, mut starts_secret) = (Vec::new(), [false; 256]);
+    values.iter().for_each(|value| starts_secret[usize::from(value[0])] = true);
     while let Some(layer) = pending.pop() {
         let mut start = 0;
         while start < layer.bytes.len() {
-            let value = longest_prefix(values, &layer.bytes[start..]);
+            let rest = Some(&layer.bytes[start..]).filter(|it| starts_secret[usize::from(it[0])]);
+            let value = rest.and_then(|rest| longest_prefix(values, rest));
             let end = start + value.map_or(1, <[u8]>::len);
             found.extend(value.map(|value| (layer.offsets[start]..layer.offsets[end], value)));
             start = end;
         }
         if layer.depth < MAX_LAYERS {
-            pending.extend(layer.decode(decode_escape));
-            pending.extend(layer.decode(decode_percent));
-            if layer.bytes.contains(&b'+') {
-                pending.extend(layer.decode(decode_form));
-            }
+            let decoders: [(u8, Decoder); 3] =
+                [(b'\\', decode_escape), (b'%', decode_percent), (b'+', decode_form)];
+            let needed = decoders.iter().filter(|(sign, _)| layer.bytes.contains(sign));
+            pending.extend(needed.filter_map(|(_, decoder)| layer.decode(*decoder)));
         }
     }
     found
