@@ -6,11 +6,9 @@ import json
 
 import pytest
 from mcp import Client, MCPError, StdioServerParameters, types
-from test_notifications import HANDSHAKE, STATELESS, Json, address
+from test_notifications import HANDSHAKE, STATELESS, Json
 
 from programs import HERE, output
-
-__all__ = ["address"]
 
 
 @pytest.mark.parametrize(("major", "version"), [(1, HANDSHAKE), (2, HANDSHAKE), (2, STATELESS)])
