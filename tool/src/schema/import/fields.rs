@@ -10,7 +10,7 @@ use super::alternative::{Alternative, Result, Subschema, Type};
 use super::expand::{SchemaDocument, Source};
 use super::keywords;
 use crate::definition::{Choice, Constraint, Field, Key, Kind, Members, NamedType};
-use crate::value::{Definition, MAX_DEPTH, Tables};
+use crate::value::{Definition, MAX_DEPTH, Tables, Value};
 
 /// The most values that a schema may define, once its references are inlined.
 const MAX_FIELDS: usize = 100_000;
@@ -376,7 +376,8 @@ fn forms<'a, 's>(alternative: &'a Alternative<'s>) -> Vec<Form<'a, 's>> {
         types = alternative.declared_types();
     }
     // An integer input refuses a float of 2^53 or more, which may have been rounded.
-    let is_huge = |value: &&Json| value.as_f64().is_some_and(|it| it.abs() >= 2_f64.powi(53));
+    let is_huge =
+        |value: &&Json| value.as_f64().is_some_and(|it| it.abs() > Value::MAX_SAFE_INTEGER as f64);
     if alternative.values().is_some_and(|all| all.iter().any(is_huge))
         && alternative.declared_types().contains(&Type::Fraction)
         && !types.contains(&Type::Fraction)
