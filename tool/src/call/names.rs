@@ -48,10 +48,14 @@ pub(super) fn resolve_serde_aliases(document: &mut Document, inputs: &Definition
     let mut renames = Vec::new();
     for (key, resolve) in &inputs.tables.alias_resolvers {
         let own = || fields.iter().filter(|field| field.hooks.alias_resolver == Some(*key));
+        // The table also lists the types of nested values, which have no aliases among the inputs.
+        if own().next().is_none() {
+            continue;
+        }
         let unknown =
             document.children(ROOT).filter(|(_, node)| inspector.position(fields, node).is_none());
         for (id, _) in unknown.take(MAX_KEYS) {
-            let name = own().next().and_then(|_| resolve(Reader { document, id }));
+            let name = resolve(Reader { document, id });
             let field = own().find(|field| Some(&*field.name) == name && !field.policy.locked);
             renames.extend(field.map(|field| (id, &field.name)));
         }
