@@ -53,9 +53,10 @@ use crate::{Input, Output, Value};
 ///
 /// - Each field that becomes an input or output of the tool needs a doc comment. Nested fields do not.
 /// - A key that the schema does not list is passed to serde, because it may be an alias. It is
-///   refused if serde would ignore it. A value sent under an alias is validated, but not repaired.
-///   Within an untagged enum, only serde checks it. Subscribers see an aliased input under its own
-///   name, but an aliased field within an input under the key that was sent.
+///   refused if serde would ignore it. A value sent under an alias is validated, except within an
+///   untagged enum, where only serde checks it. serde must be able to read the value before any repair.
+/// - Subscribers see an aliased input under its declared name. They see an aliased field within an
+///   input under the key that was sent.
 /// - schemars does not publish the aliases of a variant or `#[serde(other)]`, so values that rely on them are
 ///   refused. An alias is also refused for a required field of an untagged enum or of a struct with a
 ///   flattened map.
